@@ -1,0 +1,1 @@
+"""Facts about a function. An analysis knows no format and changes no program."""

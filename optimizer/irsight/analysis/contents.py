@@ -1,0 +1,146 @@
+"""What a location holds at a given instruction, found by walking back over every path to it."""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from ..ir import ops
+from ..ir.code import Block, Instr
+from ..ir.details import field_space
+from ..ir.effects import INSPECTS, MUTATES
+from ..ir.types import I64, Type
+from ..ir.values import NULL, Value, Var, int_const, undef
+from .aliases import MUST, Aliases, Location, comparable
+from .dominators import Dominators
+from .folding import repeated_byte
+
+MAX_STEPS: Final = 400
+"""Blocks and memory instructions that one query may pass."""
+
+
+class Source(NamedTuple):
+    """An instruction after which the location is known to hold `value`."""
+
+    instr: Instr
+    value: Value
+
+
+class Contents:
+    def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
+        self._dominators = dominators
+        self._aliases = aliases
+        self._accesses: dict[Block, list[Instr]] = {}
+        self._positions: dict[Instr, int] = {}
+        self._seen: set[object] = set()
+
+    def sources(self, access: Instr) -> list[Source] | None:
+        """For a load or store: one source for each path to it, or None if some path has none.
+
+        Must be asked of every load and store, in reverse postorder.
+        """
+        location = self._aliases.target(access)
+        if location.offset is None or location.size is None:
+            return None
+        place = location[:4]
+        base = location.base
+        is_fresh = isinstance(base, Var) and base.definition.op in ops.ALLOCATIONS
+        if place not in self._seen:
+            self._seen.add(place)
+            if base not in self._seen and not is_fresh:
+                return None
+        type_ = access.detail.type
+        return self._walk(access, location, lambda at: self._supplied(at, location, type_))
+
+    def note_fill(self, fill: Instr) -> None:
+        self._seen.add(self._aliases.target(fill).base)
+
+    def same_answer(self, call: Instr, earlier: Instr) -> list[Source] | None:
+        """`earlier` as the source of a call that only reads, if nothing is written in between."""
+        return self._walk(call, None, lambda at: at.result if at is earlier else None)
+
+    def _walk(
+        self, start: Instr, location: Location | None, supplied: Callable[[Instr], Value | None]
+    ) -> list[Source] | None:
+        """Without a `location`, any write is in the way."""
+        aliases, dominators = self._aliases, self._dominators
+        found: list[Source] = []
+        visited: set[Block] = set()
+        self._accesses_in(start.block)
+        pending = [(start.block, self._positions[start])]
+        steps = MAX_STEPS
+        while pending:
+            block, position = pending.pop()
+            accesses = self._accesses_in(block)
+            for index in range(min(position, len(accesses)) - 1, -1, -1):
+                instr = accesses[index]
+                steps -= 1
+                if instr is start and start.op is not ops.STORE:
+                    break  # Once around a loop, and nothing has changed.
+                if (value := supplied(instr)) is not None:
+                    found.append(Source(instr, value))
+                    break
+                if steps < 0 or (location is not None and instr.result is location.base):
+                    return None
+                if instr.effects & MUTATES and (not location or aliases.may_write(instr, location)):
+                    return None
+            else:
+                steps -= 1
+                if not block.preds or steps < 0:
+                    return None
+                for pred in block.preds:
+                    if pred not in dominators.rank:
+                        continue
+                    if dominators.retreats(pred, block) and not (
+                        location and aliases.is_fixed_in(location, block)
+                    ):
+                        return None
+                    if pred not in visited:
+                        visited.add(pred)
+                        pending.append((pred, len(pred.instrs)))
+        return found
+
+    def _accesses_in(self, block: Block) -> list[Instr]:
+        accesses = self._accesses.get(block)
+        if accesses is None:
+            accesses = self._accesses[block] = [
+                instr
+                for instr in block.instrs
+                if instr.effects & (MUTATES | INSPECTS) or instr.op in ops.ALLOCATIONS
+            ]
+            self._positions.update(zip(accesses, range(len(accesses)), strict=True))
+        return accesses
+
+    def _supplied(self, instr: Instr, location: Location, type_: Type) -> Value | None:
+        """The value that `instr` leaves in all of `location`, or finds there."""
+        op = instr.op
+        if op is ops.LOAD or op is ops.STORE:
+            if instr.detail.type is not type_:
+                return None
+            other = self._aliases.target(instr)
+            if other.base is not location.base or self._aliases.alias(other, location) is not MUST:
+                return None
+            return instr.result if op is ops.LOAD else instr.args[0]
+        if op is ops.FILL and covers(self._aliases.target(instr), location):
+            value = instr.args[3]
+            return value if instr.detail.type is type_ else repeated_byte(value, type_)
+        if instr.result is location.base and op in ops.ALLOCATIONS:
+            return initial_value(instr, location.space, type_)
+        return None
+
+
+def initial_value(allocation: Instr, space: str, type_: Type) -> Value | None:
+    if allocation.op is ops.ARRAY:
+        return int_const(I64, 0)
+    if allocation.op is ops.NEW:
+        spaces = map(field_space, allocation.detail.fields)
+        return dict(zip(spaces, allocation.args, strict=True)).get(space, NULL)
+    if allocation.detail.zeroed:
+        return repeated_byte(int_const(I64, 0), type_)
+    return undef(type_)
+
+
+def covers(outer: Location, inner: Location) -> bool:
+    if outer.base is not inner.base or outer.space != inner.space or not comparable(outer, inner):
+        return False
+    if outer.offset is None or inner.offset is None or outer.size is None or inner.size is None:
+        return False
+    return outer.offset <= inner.offset and inner.offset + inner.size <= outer.offset + outer.size

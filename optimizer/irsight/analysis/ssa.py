@@ -1,0 +1,186 @@
+"""The SSA view of a function whose registers are reassigned.
+
+A reader gives each operand the name of its register. The view binds it to the definition that it
+reads, adding an implicit phi, a *merge*, where different definitions meet. Names stay as they are.
+
+A merge that nothing reads is kept too, without becoming a user of its operands: it says what the
+register holds there, which is how an equality between registers survives a join.
+"""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from ..ir import ops
+from ..ir.code import Block, Function, Instr
+from ..ir.types import ANY, BOOL, I64, Type
+from ..ir.values import UNSET, Const, Value, Var
+from .dominators import Dominators, Writes
+
+_KEEP_THEIR_KIND = (ops.MOVE, ops.PHI, ops.AND, ops.OR, ops.XOR)
+
+
+class _Register:
+    def __init__(self) -> None:
+        self.definitions: list[Var] = []
+        self.written: dict[Block, list[tuple[int, Var]]] = {}
+        self.merged: dict[Block, Var] = {}
+        self.writes: Writes | None = None
+
+
+class RegisterView:
+    def __init__(self, function: Function, dominators: Dominators) -> None:
+        self._function = function
+        self._dominators = dominators
+        self._registers: dict[str, _Register] = {}
+        self._merges: list[Instr] = []
+        self._collect_definitions()
+        for name, register in self._registers.items():
+            if len(register.definitions) > 1:
+                self._place_merges(name, register)
+        self._bind_operands()
+        self._link_merges()
+        self._pin_registers_read_unset()
+        if function.dialect.dynamic:
+            self._infer_kinds()
+
+    def value_in(self, name: str, at: Instr) -> Value:
+        """What the register holds just before `at`; UNSET if that is not one known value."""
+        register = self._registers.get(name)
+        if register is None:
+            return UNSET
+        if register.writes is None:
+            only = register.definitions[0]
+            return only if self._dominators.is_defined_at(only, at) else UNSET
+        block = at.block
+        written = register.written.get(block)
+        if written and (position := bisect_left(written, (at.index,))):
+            return written[position - 1][1]
+        if block in register.merged:
+            return register.merged[block]
+        site = register.writes.above(block)
+        if site is None:
+            return UNSET
+        return register.written[site][-1][1] if site in register.written else register.merged[site]
+
+    def is_written_once(self, var: Var) -> bool:
+        return self._registers[var.name].definitions == [var]
+
+    def is_surely_set(self, value: Value) -> bool:
+        return value not in self._maybe_unset
+
+    @cached_property
+    def _maybe_unset(self) -> set[Value]:
+        return {UNSET, *self._merges_fed_by([m for m in self._merges if UNSET in m.args])}
+
+    def _merges_fed_by(self, seeds: list[Instr]) -> set[Var]:
+        feeds: dict[Value, list[Instr]] = {}
+        for merge in self._merges:
+            for arg in merge.args:
+                feeds.setdefault(arg, []).append(merge)
+        found: set[Var] = set()
+        while seeds:
+            result = seeds.pop().results[0]
+            if result not in found:
+                found.add(result)
+                seeds += feeds.get(result, ())
+        return found
+
+    def _collect_definitions(self) -> None:
+        for instr in [self._function.header, *self._function.instructions()]:
+            block, index = instr.block, instr.index
+            if block not in self._dominators.rank:
+                continue
+            if instr.blocks and instr.op is not ops.PHI:
+                block, index = instr.blocks[0], -1
+            for result in instr.results:
+                register = self._registers.get(result.name)
+                if register is None:
+                    register = self._registers[result.name] = _Register()
+                register.definitions.append(result)
+                written = register.written.setdefault(block, [])
+                if written and written[-1][0] == index:
+                    written.pop()
+                written.append((index, result))
+
+    def _place_merges(self, name: str, register: _Register) -> None:
+        register.writes = Writes(self._dominators, register.written)
+        type_ = ANY if self._function.dialect.dynamic else register.definitions[0].type
+        for join in register.writes.joins:
+            register.merged[join] = Var(name, type_)
+        for join, result in register.merged.items():
+            preds = [pred for pred in join.preds if pred in self._dominators.rank]
+            args = [self.value_in(name, pred.terminator) for pred in preds]
+            merge = Instr(ops.PHI, args, result, None, preds)
+            merge.block, merge.implicit = join, True
+            join.merges = [*join.merges, merge]
+            self._merges.append(merge)
+
+    def _bind_operands(self) -> None:
+        """Operands in unreachable code, and those that no write reaches, get a stand-in."""
+        self._read_unset: set[str] = set()
+        rank = self._dominators.rank
+        for instr in self._function.instructions():
+            for position, arg in enumerate(instr.args):
+                if not isinstance(arg, Var):
+                    continue
+                at = instr.read_at(position)
+                value = self._read(arg.name, at) if at.block in rank else UNSET
+                instr.args[position] = self._stand_in(arg) if value is UNSET else value
+            instr.link()
+
+    def _read(self, name: str, at: Instr) -> Value:
+        value = self.value_in(name, at)
+        register = self._registers.get(name)
+        if value is UNSET and register is not None and register.writes is None:
+            self._place_merges(name, register)
+            return self.value_in(name, at)
+        return value
+
+    def _stand_in(self, operand: Var) -> Var:
+        self._read_unset.add(operand.name)
+        stand_in = Var(operand.name, operand.type)
+        merge = Instr(ops.PHI, [UNSET], stand_in, None, self._function.blocks[:1])
+        merge.block, merge.implicit = self._function.blocks[0], True
+        self._merges.append(merge)
+        return stand_in
+
+    def _link_merges(self) -> None:
+        pending = [merge for merge in self._merges if merge.results[0].users]
+        linked = set(pending)
+        while pending:
+            merge = pending.pop()
+            merge.link()
+            for arg in merge.args:
+                if isinstance(arg, Var) and arg.definition.implicit and arg.definition not in linked:
+                    linked.add(arg.definition)
+                    pending.append(arg.definition)
+
+    def _pin_registers_read_unset(self) -> None:
+        """Deleting the last write of a register that is still named would leave it undefined."""
+        for name in self._read_unset & self._registers.keys():
+            for definition in self._registers[name].definitions:
+                definition.pinned = True
+
+    def _infer_kinds(self) -> None:
+        """Assume that each copy has the kind of its first known source, until another differs."""
+        rank = self._dominators.rank
+        written = [i for i in self._function.instructions() if i.block in rank]
+        copies = [i for i in [*written, *self._merges] if i.op in _KEEP_THEIR_KIND]
+        kinds: dict[Value, Type | None] = {copy.results[0]: None for copy in copies}
+        readers: dict[Value, list[Instr]] = {}
+        for copy in copies:
+            for arg in copy.args:
+                if not isinstance(arg, Const):
+                    readers.setdefault(arg, []).append(copy)
+        pending = copies[::-1]
+        while pending:
+            copy = pending.pop()
+            seen = {kinds.get(arg, arg.type) for arg in copy.args} - {None}
+            if copy.op not in (ops.MOVE, ops.PHI) and not seen <= {BOOL} and not seen <= {I64}:
+                seen = {ANY}
+            kind = ANY if len(seen) > 1 else next(iter(seen), None)
+            if kind is not kinds[copy.results[0]]:
+                kinds[copy.results[0]] = kind
+                pending += readers.get(copy.results[0], ())
+        for value, kind in kinds.items():
+            value.type = kind or ANY

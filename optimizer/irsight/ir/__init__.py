@@ -1,0 +1,1 @@
+"""The one representation that every format lowers to and every rule reads."""
