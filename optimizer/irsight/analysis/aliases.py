@@ -187,7 +187,7 @@ class Aliases:
             return MAY
         if a.offset == b.offset and a.size == b.size and a.size is not None:
             return MUST
-        first, second = (a, b) if a.offset <= b.offset else (b, a)
+        first = a if a.offset <= b.offset else b
         return NO if first.size is not None and first.size <= abs(a.offset - b.offset) else MAY
 
     def may_write(self, instr: Instr, location: Location) -> bool:
@@ -213,7 +213,9 @@ class Aliases:
             return self.alias(self.target(instr), location) is not NO
         pointers = instr.args
         if op is ops.CALL:
-            pointers = [a for a, use in zip(pointers, instr.detail.access, strict=True) if use & how]
+            pointers = [
+                a for a, use in zip(pointers, instr.detail.access, strict=True) if use & how
+            ]
         return any(self.alias(self.object_of(p), location) is not NO for p in pointers)
 
     def is_fixed_in(self, location: Location, header: Block) -> bool:
@@ -302,4 +304,6 @@ def _is_private(base: Value) -> bool:
 
 
 def _is_identified(base: Value) -> bool:
-    return bool(base.region and base.region.distinct) if isinstance(base, Const) else _is_private(base)
+    return (
+        bool(base.region and base.region.distinct) if isinstance(base, Const) else _is_private(base)
+    )

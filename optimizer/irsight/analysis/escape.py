@@ -11,7 +11,17 @@ from ..ir.values import Const, Var
 DERIVES: Final = frozenset({ops.MOVE, ops.OFFSET, ops.BITCAST})
 """The result points into the same object as the first operand."""
 _KEEP_NOTHING: Final = frozenset(
-    {ops.LOAD, ops.COPY, ops.FREE, ops.LIFETIME, ops.LENGTH, ops.IS, ops.DEBUG, ops.GUARD, ops.PRINT}
+    {
+        ops.LOAD,
+        ops.COPY,
+        ops.FREE,
+        ops.LIFETIME,
+        ops.LENGTH,
+        ops.IS,
+        ops.DEBUG,
+        ops.GUARD,
+        ops.PRINT,
+    }
 )
 
 

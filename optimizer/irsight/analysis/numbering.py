@@ -13,7 +13,7 @@ poison when `x` is. Such a value, and whatever is computed from it, is *inexact*
 replaced by an equal, but may not stand in for one.
 """
 
-from collections.abc import Collection
+from collections.abc import Container
 from functools import cached_property
 from typing import Final
 
@@ -90,7 +90,11 @@ def _promises_more(load: Instr, numbering: Numbering) -> bool:
 
 
 def number_values(
-    function: Function, dominators: Dominators, skipped: Collection[Instr], *, optimistic: bool
+    function: Function,
+    dominators: Dominators,
+    skipped: Container[Instr | Block],
+    *,
+    optimistic: bool,
 ) -> tuple[Numbering, Aliases]:
     """`skipped` are loads and stores that are not worth a look, being on their way out."""
     first = Numbering(function, dominators)
@@ -128,7 +132,7 @@ class _Sweep:
         outcome: Numbering,
         previous: Numbering | None,
         contents: Contents | None,
-        skipped: Collection[Instr],
+        skipped: Container[Instr | Block],
     ) -> None:
         self._outcome = outcome
         self._numbers = outcome.numbers

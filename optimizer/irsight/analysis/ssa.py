@@ -151,7 +151,11 @@ class RegisterView:
             merge = pending.pop()
             merge.link()
             for arg in merge.args:
-                if isinstance(arg, Var) and arg.definition.implicit and arg.definition not in linked:
+                if (
+                    isinstance(arg, Var)
+                    and arg.definition.implicit
+                    and arg.definition not in linked
+                ):
                     linked.add(arg.definition)
                     pending.append(arg.definition)
 

@@ -1,5 +1,7 @@
 """Places in the user's text, changes to it, and what can be wrong with it."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final, NamedTuple
@@ -7,6 +9,8 @@ from typing import Final, NamedTuple
 SYNTAX_ERROR: Final = "syntax-error"
 UNDEFINED_NAME: Final = "undefined-name"
 INVALID_IR: Final = "invalid-ir"
+
+LINE_END: Final = re.compile(r"\r\n?|\n")
 
 # Comparing against every name of a huge module would cost more than the hint is worth.
 MAX_SPELLING_CANDIDATES: Final = 2000
@@ -33,6 +37,8 @@ class Problem:
     span: Span
     message: str
     suggestion: str | None = None
+    refactoring: str | None = None
+    """The title of the format's refactoring that cures it."""
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
@@ -50,6 +56,25 @@ def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
 
 def in_text_order(edits: Iterable[TextEdit]) -> list[TextEdit]:
     return sorted(edits, key=lambda edit: edit[:2])
+
+
+def narrowed(old: str, new: str, start: int = 0) -> TextEdit:
+    """The edit from `old`, which lies at `start`, to `new`, without the ends that they share."""
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    # An editor cannot address the middle of a CRLF.
+    head -= old.endswith("\r", 0, head)
+    tail -= tail > 0 and old.startswith("\n", len(old) - tail)
+    return TextEdit(start + head, start + len(old) - tail, new[head : len(new) - tail])
+
+
+def _shared_start(a: str, b: str) -> int:
+    return bisect_left(range(len(a)), True, key=lambda last: not b.startswith(a[: last + 1]))
+
+
+def line_start(text: str, offset: int) -> int:
+    start = text.rfind("\n", 0, offset) + 1
+    return max(start, text.rfind("\r", start, offset) + 1)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

@@ -1,0 +1,162 @@
+"""A text under edit, whose reports are redone only where something they depend on has changed."""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import or_
+
+from ..analysis.summaries import Summaries, Summary
+from ..formats.base import Chunk, Format, Module
+from .calls import CallGraph
+from .inspection import inspect_stepwise
+from .parts import Part, Parts
+from .report import Diagnostic, Report
+from .suppressions import Marks
+from .unit import Context, Options
+
+
+class Document:
+    def __init__(self, format_: Format, text: str, options: Options) -> None:
+        self.format = format_
+        self.options = options
+        self.parts = Parts(format_, text)
+        self._stale = dict.fromkeys(self.parts.all)
+        self._functions = _by_name(self.parts.all)
+        self._used: dict[Part, Summaries] = {}
+        """The summaries that each finished report was made with."""
+        self._module: Module | None = None
+        self._is_module_outdated = True
+        self._calls: CallGraph | None = None
+
+    @property
+    def chunks(self) -> list[Chunk]:
+        return [part.chunk for part in self.parts.all]
+
+    @property
+    def marks(self) -> Marks:
+        return reduce(or_, {part.marks for part in self.parts.all})
+
+    @property
+    def module(self) -> Module:
+        if self._module is None or self._is_module_outdated:
+            older, self._module = self._module, self.format.module(self.chunks)
+            self._is_module_outdated = False
+            for part in self._used.keys() - self._stale.keys():
+                if older is None or not self._module.agrees_with(older, part.chunk):
+                    self._stale[part] = None
+        return self._module
+
+    @property
+    def calls(self) -> CallGraph:
+        if self._calls is None:
+            self._calls = CallGraph(self.chunks)
+            self._functions = _by_name(self.parts.all)
+            for part in self._used:
+                self._check_summaries(part)
+        return self._calls
+
+    @property
+    def stale(self) -> Mapping[Part, None]:
+        """The parts whose reports must be made, the most recently edited last."""
+        _ = self.module, self.calls  # Bringing these up to date can make more parts stale.
+        return self._stale
+
+    def function(self, name: str) -> Part | None:
+        _ = self.calls
+        return self._functions.get(name)
+
+    def edit(self, start: int, end: int, text: str) -> None:
+        old, new = self.parts.edit(start, end, text)
+        if _interfaces(old) != _interfaces(new):
+            self._is_module_outdated = True
+        if _call_edges(old) != _call_edges(new):
+            self._calls = None
+        for part in set(old).difference(new):
+            self._stale.pop(part, None)
+            self._used.pop(part, None)
+        self._stale.update(dict.fromkeys(part for part in new if part not in self._used))
+        self._functions.update(_by_name(new))
+
+    def configure(self, options: Options) -> None:
+        if options != self.options:
+            self.options = options
+            self._stale = dict.fromkeys(self.parts.all)
+
+    def context(self, part: Part) -> Context:
+        """With the summaries at hand. Before a fix, `settle` makes sure that they are current."""
+        return Context(self.format, self.module, self.options, self._summaries_for(part))
+
+    def analyse(self, part: Part) -> Iterator[Part]:
+        """Redo a stale part, after the stale functions it calls, one step for each item.
+
+        Each item is the part whose report has just grown. An edit ends the iterator's validity.
+        """
+        for waiting in self._callees_first(part, among=self.stale):
+            yield from self._inspect(waiting)
+
+    def settle(self, part: Part) -> None:
+        """Finish the report of `part`, and of everything that it calls."""
+        for waiting in self._callees_first(part) if self.stale else ():
+            if waiting in self._stale:
+                for _ in self._inspect(waiting):
+                    pass
+
+    def record(self, part: Part, report: Report) -> None:
+        """Accept a finished report that was made under `context(part)`."""
+        part.report = report
+        self._used[part] = self._summaries_for(part)
+        self._stale.pop(part, None)
+        for caller in self.calls.callers.get(part.chunk.name, ()):
+            self._check_summaries(self._functions[caller], part)
+
+    def message(self, part: Part, diagnostic: Diagnostic) -> str:
+        if not diagnostic.cites_line:
+            return diagnostic.message
+        line = self.parts.position(part, diagnostic.related[0].span.start).line
+        return f"{diagnostic.message} on line {line + 1}"
+
+    def _inspect(self, part: Part) -> Iterator[Part]:
+        for report in inspect_stepwise(self.context(part), part.chunk):
+            part.report = report
+            yield part
+        self.record(part, part.report)
+
+    def _callees(self, part: Part) -> list[Part]:
+        return [self._functions[name] for name in self.calls.callees.get(part.chunk.name, ())]
+
+    def _callees_first(self, part: Part, among: Mapping[Part, None] | None = None) -> list[Part]:
+        found, seen = [part], {part}
+        for caller in found:
+            for callee in self._callees(caller):
+                if callee not in seen and (among is None or callee in among):
+                    seen.add(callee)
+                    found.append(callee)
+        return sorted(found, key=lambda part: self.calls.height.get(part.chunk.name, 0))
+
+    def _summaries_for(self, part: Part) -> dict[str, Summary]:
+        names = self.calls.callees.get(part.chunk.name, ())
+        summaries = ((name, self._functions[name].report.summary) for name in names)
+        return {name: summary for name, summary in summaries if summary is not None}
+
+    def _check_summaries(self, part: Part, callee: Part | None = None) -> None:
+        """Make `part` stale if the summary of `callee`, or of any, is not the one it used."""
+        used = self._used.get(part)
+        if used is None or part in self._stale:
+            return
+        if callee is not None:
+            is_current = used.get(callee.chunk.name or "") == callee.report.summary
+        else:
+            is_current = used == self._summaries_for(part)
+        if not is_current:
+            self._stale[part] = None
+
+
+def _by_name(parts: list[Part]) -> dict[str, Part]:
+    return {part.chunk.name: part for part in parts if part.chunk.name is not None}
+
+
+def _interfaces(parts: list[Part]) -> list[tuple[str | None, str]]:
+    return [(c.name, c.interface) for part in parts if (c := part.chunk).name or c.interface]
+
+
+def _call_edges(parts: list[Part]) -> list[tuple[str, frozenset[str]]]:
+    return [(c.name, c.mentions) for part in parts if (c := part.chunk).name is not None]

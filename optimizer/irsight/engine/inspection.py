@@ -1,0 +1,60 @@
+"""Make the report of one chunk."""
+
+from collections.abc import Collection, Iterator
+
+from ..formats.base import Chunk
+from ..ir.text import Span
+from ..rules.table import UNUSED_IGNORE
+from .report import Diagnostic, Fault, Report
+from .suppressions import Suppressions
+from .unit import Context, Unit, fault_of
+
+
+def inspect(context: Context, chunk: Chunk) -> Report:
+    *_, report = inspect_stepwise(context, chunk)
+    return report
+
+
+def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
+    """Errors first, then a fuller report after each rule, so that the work can be abandoned."""
+    try:
+        if chunk.name is None:
+            found = [Diagnostic.of_problem(p) for p in context.module.check(chunk.text)]
+            suppressions = Suppressions(context.format, chunk.text)
+            yield Report((*found, *_unused_ignores(context, suppressions, context.options.rules)))
+        else:
+            yield from _inspect_function(Unit(context, chunk.text))
+    except Exception as error:
+        yield Report(faults=(fault_of(f"reading {chunk.name or 'the module'}", error),))
+
+
+def _inspect_function(unit: Unit) -> Iterator[Report]:
+    found = [Diagnostic.of_problem(problem) for problem in unit.problems]
+    summary = unit.summary()
+    yield Report(tuple(found), summary)
+    if not unit.takes_advice:
+        return
+    faults: list[Fault] = []
+    ran: set[str] = set()
+    for rule in unit.context.options.passes:
+        try:
+            found += [Diagnostic.of_finding(rule.name, finding) for finding in unit.news(rule)]
+            ran.add(rule.name)
+        except Exception as error:
+            faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
+        yield Report(tuple(found), summary, tuple(faults))
+    found += _unused_ignores(unit.context, unit.suppressions, ran)
+    yield Report(tuple(sorted(found, key=_position)), summary, tuple(faults))
+
+
+def _position(diagnostic: Diagnostic) -> Span:
+    return diagnostic.span
+
+
+def _unused_ignores(
+    context: Context, suppressions: Suppressions, ran: Collection[str]
+) -> Iterator[Diagnostic]:
+    if UNUSED_IGNORE.name in context.options.rules:
+        for unused in suppressions.unused(ran):
+            message = f"there is no `{unused.rule}` finding here to ignore"
+            yield Diagnostic(UNUSED_IGNORE.name, unused.span, message, "Remove the suppression")

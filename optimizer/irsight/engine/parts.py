@@ -1,0 +1,100 @@
+"""A text kept as a list of chunks, so that an edit splits only the chunks around it again."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..formats.base import Chunk, Format
+from ..ir.text import LINE_END
+from .report import Report
+from .suppressions import marks_of
+
+
+class Part:
+    """A chunk in its document. It stays the same object for as long as its text is not edited."""
+
+    def __init__(self, format_: Format, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.marks = marks_of(format_, chunk.text)
+        self.size = len(chunk.text)
+        self.line_count = sum(map(chunk.text.count, "\r\n")) - chunk.text.count("\r\n")
+        self.report = Report()
+        """The latest; it may be partial or outdated while the document lists the part as stale."""
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(line_end.end() for line_end in LINE_END.finditer(self.chunk.text))]
+
+
+class Position(NamedTuple):
+    """Counted from 0; the column in characters."""
+
+    line: int
+    column: int
+
+
+class Parts:
+    def __init__(self, format_: Format, text: str) -> None:
+        self._format = format_
+        self.all = [Part(format_, chunk) for chunk in self._split(text)]
+        """Never empty."""
+        self._reindex()
+
+    def __len__(self) -> int:
+        """The length of the text."""
+        return self._starts[-1]
+
+    def text(self) -> str:
+        return "".join([part.chunk.text for part in self.all])
+
+    def start_of(self, part: Part) -> int:
+        return self._starts[self._indices[part]]
+
+    def first_line_of(self, part: Part) -> int:
+        return self._first_lines[self._indices[part]]
+
+    def at(self, offset: int) -> Part:
+        return self.all[self._index_at(offset)]
+
+    def position(self, part: Part, offset: int) -> Position:
+        """Of an offset that counts from the start of `part`."""
+        line = bisect_right(part.line_starts, offset) - 1
+        return Position(self.first_line_of(part) + line, offset - part.line_starts[line])
+
+    def line(self, number: int) -> tuple[int, str]:
+        """The offset of a line, and its text without the line end. Past the end, it is empty."""
+        if number > self._first_lines[-1]:
+            return len(self), ""
+        index = min(bisect_right(self._first_lines, number), len(self.all)) - 1
+        part, number = self.all[index], number - self._first_lines[index]
+        start, end, *_ = *part.line_starts[number : number + 2], part.size
+        return self._starts[index] + start, part.chunk.text[start:end].rstrip("\r\n")
+
+    def edit(self, start: int, end: int, text: str) -> tuple[list[Part], list[Part]]:
+        """Replace a range. Returns the parts that went, and those that came in their place."""
+        first, last = max(self._index_at(start) - 1, 0), self._index_at(end)
+        base, margin = self._starts[first], 1
+        while True:
+            window = self.all[first : last + 1 + margin]
+            old = "".join([part.chunk.text for part in window])
+            chunks = self._split(old[: start - base] + text + old[end - base :])
+            if window[-1] is self.all[-1] or chunks[-1] == window[-1].chunk:
+                break
+            margin *= 4
+        unchanged = {part.chunk: part for part in window}
+        parts = [unchanged.pop(c) if c in unchanged else Part(self._format, c) for c in chunks]
+        self.all[first : first + len(window)] = parts
+        self._reindex()
+        return window, parts
+
+    def _split(self, text: str) -> list[Chunk]:
+        return self._format.split(text) or [Chunk("")]
+
+    def _index_at(self, offset: int) -> int:
+        return min(bisect_right(self._starts, offset), len(self.all)) - 1
+
+    def _reindex(self) -> None:
+        self._starts = [0, *accumulate([part.size for part in self.all])]
+        self._first_lines = [0, *accumulate([part.line_count for part in self.all])]
+        self._indices = dict(zip(self.all, range(len(self.all)), strict=True))

@@ -1,0 +1,117 @@
+"""The comments that speak to irsight: `irsight: ignore[..]`, `irsight: ignore-file` and `RUN:`."""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import Flag, auto
+from typing import Final, NamedTuple
+
+from ..formats.base import Format
+from ..ir.code import Block, Function, Instr
+from ..ir.text import LINE_END, Span, TextEdit, line_start
+from ..rules.rule import Finding
+
+_IGNORE: Final = re.compile(r"irsight:\s*ignore\[([^\]\r\n]*)\]")
+_RULE_NAME: Final = re.compile(r"[^\s,]+")
+
+
+class Marks(Flag):
+    """What a comment anywhere says about the whole file."""
+
+    SILENCED = auto()
+    TEST = auto()
+    INVALID_ON_PURPOSE = auto()
+
+
+_MARKS: Final = {
+    Marks.SILENCED: re.compile(r"irsight:\s*ignore-file\b"),
+    Marks.TEST: re.compile(r"\bRUN:"),
+    Marks.INVALID_ON_PURPOSE: re.compile(r"\bRUN:.*(?<![\w-])(?:not|split-file)(?![\w-])"),
+}
+
+
+def marks_of(format_: Format, text: str) -> Marks:
+    marks = Marks(0)
+    if "RUN:" in text or "ignore-file" in text:
+        for start, end in format_.comments(text):
+            for mark, pattern in _MARKS.items():
+                if pattern.search(text, start, end):
+                    marks |= mark
+    return marks
+
+
+class Suppression(NamedTuple):
+    """One rule named in one comment."""
+
+    rule: str
+    span: Span
+    line: Span
+    directive: Span
+    comment: Span
+
+
+class Suppressions:
+    def __init__(self, format_: Format, text: str) -> None:
+        self._format = format_
+        self._text = text
+        self._by_line: dict[int, list[Suppression]] = {}
+        self._used: set[Suppression] = set()
+        if "irsight:" in text:
+            for suppression in self._scan():
+                self._by_line.setdefault(suppression.line.start, []).append(suppression)
+
+    def hide(self, rule: str, finding: Finding, function: Function) -> bool:
+        """Whether the function's header, or any line that the fix would take, ignores the rule."""
+        if not self._by_line:
+            return False
+        places = [function.header, finding.at, *finding.covers]
+        matches = [s for place in places for s in self._on_lines_of(place) if s.rule == rule]
+        self._used.update(matches)
+        return bool(matches)
+
+    def unused(self, ran: Collection[str]) -> list[Suppression]:
+        everything = (s for line in self._by_line.values() for s in line)
+        return [s for s in everything if s.rule in ran and s not in self._used]
+
+    def removal(self, unwanted: Suppression) -> TextEdit:
+        """Take out the name; with the last name, the directive; and with that, an empty comment."""
+        text = self._text
+        names = [s for s in self._by_line[unwanted.line.start] if s.directive == unwanted.directive]
+        position = names.index(unwanted)
+        if position + 1 < len(names):
+            return TextEdit(unwanted.span.start, names[position + 1].span.start, "")
+        if position:
+            return TextEdit(names[position - 1].span.end, unwanted.span.end, "")
+        comment, (start, end) = unwanted.comment, unwanted.directive
+        before, marker = text[comment.start : start].rstrip(), self._format.line_comment
+        if text[end : comment.end].strip():
+            return TextEdit(comment.start + len(before), end, "")
+        kept = text[unwanted.line.start : start].rstrip().removesuffix(marker).rstrip()
+        if not kept and (line_end := LINE_END.match(text, comment.end)):
+            return TextEdit(unwanted.line.start, line_end.end(), "")
+        return TextEdit(unwanted.line.start + len(kept), comment.end, "")
+
+    def addition(self, rule: str, at: Span) -> TextEdit:
+        """The edit that makes the last line of `at` ignore `rule`."""
+        line = _line_around(self._text, at.end)
+        if named := self._by_line.get(line.start):
+            return TextEdit(named[-1].span.end, named[-1].span.end, f", {rule}")
+        return TextEdit(line.end, line.end, f" {self._format.line_comment} irsight: ignore[{rule}]")
+
+    def _on_lines_of(self, place: Instr | Block) -> Iterator[Suppression]:
+        if place.start >= 0:
+            yield from self._by_line.get(line_start(self._text, place.start), ())
+            for line_end in LINE_END.finditer(self._text, place.start, place.end):
+                yield from self._by_line.get(line_end.end(), ())
+
+    def _scan(self) -> Iterator[Suppression]:
+        text = self._text
+        for comment in self._format.comments(text):
+            for directive in _IGNORE.finditer(text, *comment):
+                line, whole = _line_around(text, directive.start()), Span(*directive.span())
+                for name in _RULE_NAME.finditer(text, *directive.span(1)):
+                    yield Suppression(name[0], Span(*name.span()), line, whole, comment)
+
+
+def _line_around(text: str, offset: int) -> Span:
+    line_end = LINE_END.search(text, offset)
+    return Span(line_start(text, offset), line_end.start() if line_end else len(text))

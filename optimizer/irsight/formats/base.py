@@ -1,0 +1,128 @@
+"""What the engine asks of a format."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..ir.code import Function, Instr
+from ..ir.text import Problem, Span, TextEdit
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Whole lines of a document: one function, or a run of what lies between functions."""
+
+    text: str
+    name: str | None = None
+    """The function defined here, spelt as `Call.callee` spells it; None between functions."""
+    interface: str = ""
+    """All that other chunks can depend on. An edit that keeps it concerns this chunk alone."""
+    mentions: frozenset[str] = frozenset()
+    """At least the names of the functions that this function calls."""
+
+
+class Kind(StrEnum):
+    REGISTER = "register"
+    LABEL = "label"
+    FUNCTION = "function"
+    GLOBAL = "global"
+    TYPE = "type"
+    FIELD = "field"
+    ATTRIBUTES = "attribute group"
+    METADATA = "metadata"
+    OPCODE = "opcode"
+
+
+class Occurrence(NamedTuple):
+    """A name in the text. Registers and labels belong to one function, the rest to the file."""
+
+    kind: Kind
+    name: str
+    """With its sigil, and equal for all spellings of the name."""
+    span: Span
+    defines: bool = False
+    owner: str | None = None
+    """The function of a label that is named from outside it."""
+
+
+class Module(ABC):
+    """What the chunks of a document know of each other. All offsets count from a chunk's start.
+
+    It may depend on nothing but the chunks' names and interfaces, since it outlives other edits.
+    """
+
+    @abstractmethod
+    def read(self, text: str) -> Function:
+        """Lower the text of a function chunk. Bad text gives `problems`, never an exception."""
+
+    @abstractmethod
+    def check(self, text: str) -> list[Problem]:
+        """What is wrong in a chunk between functions."""
+
+    @abstractmethod
+    def write(self, function: Function) -> list[TextEdit]:
+        """The edits that make `function.text` say what the edited function does."""
+
+    @abstractmethod
+    def operand_span(self, instr: Instr, position: int) -> Span:
+        """Where an operand of an unedited instruction is; the whole statement if it is implicit."""
+
+    @abstractmethod
+    def agrees_with(self, older: Module, chunk: Chunk) -> bool:
+        """True only if both modules read or check `chunk` alike."""
+
+    @abstractmethod
+    def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
+        """The names and opcodes of a chunk, in order, even if it is half typed."""
+
+    def link(self, chunks: Sequence[Chunk], texts: Sequence[str]) -> Sequence[str]:
+        """Given each chunk's text after some fixes, add what those need outside their functions."""
+        return texts
+
+    def refactorings(self, chunk: Chunk) -> Mapping[str, Callable[[], str]]:
+        """By title, the rewrites of a function that optimize nothing. Each gives its new text."""
+        return {}
+
+
+class Format(ABC):
+    name: str
+    line_comment: str
+    comment_pattern: re.Pattern[str]
+    """Matches each comment as group 1, and anything else that a comment could hide in."""
+    opcodes: Mapping[str, str]
+    """What each opcode means, in a sentence or two."""
+    is_dump = False
+    """An engine wrote the text, so its findings are hints."""
+
+    @abstractmethod
+    def split(self, text: str) -> list[Chunk]:
+        """Chunks whose texts add up to `text`.
+
+        Where a chunk ends may depend only on the text from its start to the end of the next chunk,
+        so that splitting again around an edit gives what splitting everything would.
+        """
+
+    @abstractmethod
+    def module(self, chunks: Sequence[Chunk]) -> Module: ...
+
+    @abstractmethod
+    def tidy(self, chunk: Chunk) -> list[TextEdit]:
+        """Edits of white space alone that give the chunk the customary layout."""
+
+    def respell(self, occurrence: Occurrence, written: str, new_name: str) -> str | None:
+        """The text for an occurrence, now `written`, once renamed; None if that is no name."""
+        return None
+
+    def declines(self, text: str) -> bool:
+        """Whether the text is in another language that shares the file suffix."""
+        return False
+
+    def comments(self, text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+        for match in self.comment_pattern.finditer(text, start, len(text) if end is None else end):
+            if match.lastindex:
+                yield Span(*match.span(1))

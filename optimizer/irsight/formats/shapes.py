@@ -1,0 +1,75 @@
+"""Parse each shape of line once.
+
+Cutting the names and numbers, the *holes*, out of a line leaves its *shape*. Compiler output has
+about one shape for every hundred lines. The first line of a shape is parsed by the grammar, and
+what is learnt is stated in extents, which find the same tokens in any other line of that shape.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Final, Generic, NamedTuple, TypeVar
+
+from ..ir.text import Span
+
+T = TypeVar("T")
+Parts = list[str]
+"""A line cut at its holes: fixed text at even positions, holes at odd ones."""
+
+MAX_SHAPES: Final = 20_000
+"""Every half-typed line is a new shape, so the cache starts over when it is this full."""
+
+
+class Extent(NamedTuple):
+    """From `head` characters into part `first` to `tail` characters before the end of `last`."""
+
+    first: int
+    head: int
+    last: int
+    tail: int
+
+    def text(self, parts: Parts) -> str:
+        first, head, last, tail = self
+        whole = parts[first] if first == last else "".join(parts[first : last + 1])
+        return whole[head : len(whole) - tail]
+
+    def span(self, parts: Parts, base: int = 0) -> Span:
+        start = base + sum(map(len, parts[: self.first]))
+        end = start + sum(map(len, parts[self.first : self.last + 1]))
+        return Span(start + self.head, end - self.tail)
+
+
+class Sample:
+    """The first line seen of a shape."""
+
+    def __init__(self, text: str, parts: Parts) -> None:
+        self.text = text
+        self.parts = parts
+        self._starts = [0, *accumulate(map(len, parts))]
+
+    def extent(self, start: int, end: int) -> Extent:
+        """Neither end may lie inside a hole."""
+        first = min(bisect_right(self._starts, start), len(self.parts)) - 1
+        last = max(first, bisect_right(self._starts, end - 1) - 1)
+        return Extent(first, start - self._starts[first], last, self._starts[last + 1] - end)
+
+
+class Shapes(Generic[T]):
+    """`holes` has one group. Holes between equal fixed texts must be alike to the grammar."""
+
+    def __init__(self, holes: re.Pattern[str], learn: Callable[[Sample], T]) -> None:
+        self._split = holes.split
+        self._learn = learn
+        self._known: dict[tuple[str, ...], T] = {}
+
+    def match(self, line: str) -> tuple[T, Parts]:
+        """Raises what `learn` raises, and then remembers nothing."""
+        parts = self._split(line)
+        shape = tuple(parts[::2])
+        known = self._known.get(shape)
+        if known is None:
+            if len(self._known) >= MAX_SHAPES:
+                self._known.clear()
+            known = self._known[shape] = self._learn(Sample(line, parts))
+        return known, parts

@@ -1,0 +1,58 @@
+"""What a rule is, and what it finds."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..analysis.cache import Analyses
+from ..ir.code import Block, Instr
+from ..ir.editor import Editor
+
+Fix = Callable[[Editor], None]
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    HINT = "hint"
+
+
+class Witness(NamedTuple):
+    at: Instr | Block
+    message: str
+
+
+@dataclass(slots=True)
+class Finding:
+    """Its fix must be right alone, and after any compatible one of the same rule.
+
+    Two findings are compatible unless one changes what the other changes or needs. A fix whose
+    condition another can undo in some other way checks it again, and does nothing if it fails.
+    """
+
+    at: Instr | Block
+    """An instruction or a label that is written in the text."""
+    message: str
+    title: str = ""
+    """What the fix does, as a command."""
+    fix: Fix | None = None
+    related: Sequence[Witness] = ()
+    cites_line: bool = False
+    """The message goes on with "on line N", the line of the first witness."""
+    covers: Collection[Instr] = ()
+    """The other instructions that the fix removes or moves. Later rules do not report them."""
+    changes: Collection[Hashable] = ()
+    """What the fix changes besides `at` and `covers`: instructions, blocks, names of registers."""
+    needs: Collection[Hashable] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    level: Level
+    explanation: str | None
+    find: Callable[[Analyses], Iterable[Finding]] | None = None
+    """None if a reader or the engine reports it."""
+    fades: bool = False
+    """What it points at can go, so an editor shows it faded."""
