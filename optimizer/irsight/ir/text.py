@@ -77,6 +77,18 @@ def line_start(text: str, offset: int) -> int:
     return max(start, text.rfind("\r", start, offset) + 1)
 
 
+def printable(text: str) -> str:
+    """With an escape for each character that could steer a terminal or has no glyph."""
+    if text.isprintable():
+        return text
+    return "".join([char if char.isprintable() else _escaped(char) for char in text])
+
+
+def _escaped(char: str) -> str:
+    is_stray_byte = "\udc80" <= char <= "\udcff"
+    return f"\\x{ord(char) & 0xFF:02x}" if is_stray_byte else char.encode("unicode_escape").decode()
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
     from difflib import get_close_matches  # Only broken input pays for this import.
