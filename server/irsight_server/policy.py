@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from irsight.engine.suppressions import Marks
 from irsight.engine.unit import Options
 from irsight.formats.base import Format
+from irsight.ir.text import NO_ADVICE
 from irsight.rules.rule import Level
 from irsight.rules.table import ERRORS, RULES
 
@@ -71,7 +72,7 @@ def policy_for(
 def _chosen(select: frozenset[str] | None, ignore: frozenset[str]) -> frozenset[str]:
     """A name outweighs `ALL`, and between equals `ignore` wins."""
     everything = (select is None or ALL in select) and ALL not in ignore
-    return (_ADVICE if everything else _ADVICE.intersection(select or ())) - ignore
+    return (_ADVICE if everything else _ADVICE & {NO_ADVICE, *(select or ())}) - ignore
 
 
 def _expanded(names: frozenset[str]) -> frozenset[str]:

@@ -6,6 +6,7 @@ from operator import or_
 
 from ..analysis.summaries import Summaries, Summary
 from ..formats.base import Chunk, Format, Module
+from ..rules.table import RULES
 from .calls import CallGraph
 from .inspection import inspect_stepwise
 from .parts import Part, Parts
@@ -109,10 +110,13 @@ class Document:
             self._check_summaries(self._functions[caller], part)
 
     def message(self, part: Part, diagnostic: Diagnostic) -> str:
-        if not diagnostic.cites_line:
-            return diagnostic.message
-        line = self.parts.position(part, diagnostic.related[0].span.start).line
-        return f"{diagnostic.message} on line {line + 1}"
+        message = diagnostic.message
+        if diagnostic.cites_line:
+            line = self.parts.position(part, diagnostic.related[0].span.start).line
+            message += f" on line {line + 1}"
+        if self.format.caveat and RULES[diagnostic.rule].find is not None:
+            message += f" ({self.format.caveat})"
+        return message
 
     def _inspect(self, part: Part) -> Iterator[Part]:
         for report in inspect_stepwise(self.context(part), part.chunk):

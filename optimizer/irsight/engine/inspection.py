@@ -29,7 +29,7 @@ def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
 
 
 def _inspect_function(unit: Unit) -> Iterator[Report]:
-    found = [Diagnostic.of_problem(problem) for problem in unit.problems]
+    found = [Diagnostic.of_problem(problem) for problem in unit.problems or unit.function.notices]
     summary = unit.summary()
     yield Report(tuple(found), summary)
     if not unit.takes_advice:

@@ -22,7 +22,7 @@ class Diagnostic(NamedTuple):
     cites_line: bool = False
     """The message goes on with the line of the first related span; see `Document.message`."""
     problem: Problem | None = None
-    """Set on an error."""
+    """Set on an error, and on a reader's notice."""
 
     @classmethod
     def of_problem(cls, problem: Problem) -> "Diagnostic":

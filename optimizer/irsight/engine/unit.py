@@ -65,6 +65,9 @@ class Unit:
     def findings(self, rule: Rule) -> list[Finding]:
         """Those that no comment ignores."""
         assert rule.find is not None
+        expressible = self.context.format.rules
+        if expressible is not None and rule.name not in expressible:
+            return []
         hide = self.suppressions.hide
         return [f for f in rule.find(self.analyses) if not hide(rule.name, f, self.function)]
 

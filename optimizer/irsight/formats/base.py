@@ -98,6 +98,10 @@ class Format(ABC):
     """What each opcode means, in a sentence or two."""
     is_dump = False
     """An engine wrote the text, so its findings are hints."""
+    rules: frozenset[str] | None = None
+    """The only rules whose findings the format can express; None for all."""
+    caveat = ""
+    """What the rules' advice assumes and the text cannot show. It ends each of their messages."""
 
     @abstractmethod
     def split(self, text: str) -> list[Chunk]:

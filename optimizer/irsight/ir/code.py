@@ -177,6 +177,8 @@ class Function:
         self.statements: list[Instr | Block] = []
         """The instructions and labels of the text as it was read, in order."""
         self.problems: list[Problem] = []
+        self.notices: list[Problem] = []
+        """Hints from the reader, such as why the function is not `advisable`."""
         self.syntax: Any = None
         self.advisable = True
         """False if it holds something that any change could break."""

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 SYNTAX_ERROR: Final = "syntax-error"
 UNDEFINED_NAME: Final = "undefined-name"
 INVALID_IR: Final = "invalid-ir"
+NO_ADVICE: Final = "no-advice"
 
 LINE_END: Final = re.compile(r"\r\n?|\n")
 

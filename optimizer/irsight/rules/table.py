@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from . import errors, unused_ignore
+from . import errors, no_advice, unused_ignore
 from .rule import Rule
 
 ERRORS: Final = (errors.SYNTAX_ERROR, errors.UNDEFINED_NAME, errors.INVALID_IR)
 PASSES: Final[tuple[Rule, ...]] = ()
 UNUSED_IGNORE: Final = unused_ignore.RULE
-RULES: Final = {rule.name: rule for rule in (*ERRORS, *PASSES, UNUSED_IGNORE)}
+RULES: Final = {rule.name: rule for rule in (*ERRORS, *PASSES, UNUSED_IGNORE, no_advice.RULE)}
