@@ -1,5 +1,6 @@
 """A text under edit, whose reports are redone only where something they depend on has changed."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import or_
@@ -24,6 +25,9 @@ class Document:
         self._functions = _by_name(self.parts.all)
         self._used: dict[Part, Summaries] = {}
         """The summaries that each finished report was made with."""
+        self._running: dict[Part, tuple[Summaries, Iterator[Report], Report]] = {}
+        """The reports in the making: what each relies on, its next steps, and its latest form."""
+        self._marks = Counter(part.marks for part in self.parts.all)
         self._module: Module | None = None
         self._is_module_outdated = True
         self._calls: CallGraph | None = None
@@ -34,15 +38,17 @@ class Document:
 
     @property
     def marks(self) -> Marks:
-        return reduce(or_, {part.marks for part in self.parts.all})
+        return reduce(or_, +self._marks)
 
     @property
     def module(self) -> Module:
         if self._module is None or self._is_module_outdated:
             older, self._module = self._module, self.format.module(self.chunks)
             self._is_module_outdated = False
-            for part in self._used.keys() - self._stale.keys():
-                if older is None or not self._module.agrees_with(older, part.chunk):
+            for part in self.parts.all:
+                holds_results = part.memo or part not in self._stale
+                if holds_results and not (older and self._module.agrees_with(older, part.chunk)):
+                    part.memo.clear()
                     self._stale[part] = None
         return self._module
 
@@ -57,7 +63,7 @@ class Document:
 
     @property
     def stale(self) -> Mapping[Part, None]:
-        """The parts whose reports must be made, the most recently edited last."""
+        """The parts whose reports must be made."""
         _ = self.module, self.calls  # Bringing these up to date can make more parts stale.
         return self._stale
 
@@ -67,19 +73,29 @@ class Document:
 
     def edit(self, start: int, end: int, text: str) -> None:
         old, new = self.parts.edit(start, end, text)
+        self._running.clear()
+        self._marks.subtract(part.marks for part in old)
+        self._marks.update(part.marks for part in new)
         if _interfaces(old) != _interfaces(new):
             self._is_module_outdated = True
-        if _call_edges(old) != _call_edges(new):
+        if self._call_edges(old) != self._call_edges(new):
             self._calls = None
         for part in set(old).difference(new):
             self._stale.pop(part, None)
             self._used.pop(part, None)
-        self._stale.update(dict.fromkeys(part for part in new if part not in self._used))
+        kept, predecessors = set(old), _by_name(old)
+        for part in new:
+            if part not in kept:
+                self._stale[part] = None
+                # Callers go on with the old summary until the new one proves to be different.
+                if predecessor := predecessors.get(part.chunk.name or ""):
+                    part.report = Report(summary=predecessor.report.summary)
         self._functions.update(_by_name(new))
 
     def configure(self, options: Options) -> None:
         if options != self.options:
             self.options = options
+            self._running.clear()
             self._stale = dict.fromkeys(self.parts.all)
 
     def context(self, part: Part) -> Context:
@@ -87,25 +103,30 @@ class Document:
         return Context(self.format, self.module, self.options, self._summaries_for(part))
 
     def analyse(self, part: Part) -> Iterator[Part]:
-        """Redo a stale part, after the stale functions it calls, one step for each item.
+        """Finish the report of `part` with the summaries at hand, one rule for each item.
 
-        Each item is the part whose report has just grown. An edit ends the iterator's validity.
+        Iterators share their progress, and may be dropped, or resumed after an edit.
         """
-        for waiting in self._callees_first(part, among=self.stale):
-            yield from self._inspect(waiting)
+        while part in self.stale:
+            self._step(part)
+            yield part
+
+    def analyse_with_callees(self, part: Part) -> Iterator[Part]:
+        """As `analyse`, after all that `part` calls. Each item is the part just worked on."""
+        for waiting in self._callees_first(part) if self.stale else ():
+            yield from self.analyse(waiting)
 
     def settle(self, part: Part) -> None:
         """Finish the report of `part`, and of everything that it calls."""
-        for waiting in self._callees_first(part) if self.stale else ():
-            if waiting in self._stale:
-                for _ in self._inspect(waiting):
-                    pass
+        for _ in self.analyse_with_callees(part):
+            pass
 
     def record(self, part: Part, report: Report) -> None:
         """Accept a finished report that was made under `context(part)`."""
         part.report = report
         self._used[part] = self._summaries_for(part)
         self._stale.pop(part, None)
+        self._running.pop(part, None)
         for caller in self.calls.callers.get(part.chunk.name, ()):
             self._check_summaries(self._functions[caller], part)
 
@@ -118,20 +139,30 @@ class Document:
             message += f" ({self.format.caveat})"
         return message
 
-    def _inspect(self, part: Part) -> Iterator[Part]:
-        for report in inspect_stepwise(self.context(part), part.chunk):
-            part.report = report
-            yield part
-        self.record(part, part.report)
+    def _step(self, part: Part) -> None:
+        if part not in self._running:
+            context = self.context(part)
+            self._running[part] = context.summaries, inspect_stepwise(context, part.chunk), Report()
+        summaries, steps, latest = self._running.pop(part)
+        if (report := next(steps, None)) is not None:
+            self._running[part] = summaries, steps, report
+            if part not in self._used:  # Otherwise findings would vanish, only to come back.
+                part.report = report
+        elif summaries == self._summaries_for(part):
+            self.record(part, latest)
+
+    def _call_edges(self, parts: list[Part]) -> list[tuple[str, set[str]]]:
+        functions = self._functions.keys()
+        return [(c.name, functions & c.mentions) for p in parts if (c := p.chunk).name is not None]
 
     def _callees(self, part: Part) -> list[Part]:
         return [self._functions[name] for name in self.calls.callees.get(part.chunk.name, ())]
 
-    def _callees_first(self, part: Part, among: Mapping[Part, None] | None = None) -> list[Part]:
+    def _callees_first(self, part: Part) -> list[Part]:
         found, seen = [part], {part}
         for caller in found:
             for callee in self._callees(caller):
-                if callee not in seen and (among is None or callee in among):
+                if callee not in seen:
                     seen.add(callee)
                     found.append(callee)
         return sorted(found, key=lambda part: self.calls.height.get(part.chunk.name, 0))
@@ -160,7 +191,3 @@ def _by_name(parts: list[Part]) -> dict[str, Part]:
 
 def _interfaces(parts: list[Part]) -> list[tuple[str | None, str]]:
     return [(c.name, c.interface) for part in parts if (c := part.chunk).name or c.interface]
-
-
-def _call_edges(parts: list[Part]) -> list[tuple[str, frozenset[str]]]:
-    return [(c.name, c.mentions) for part in parts if (c := part.chunk).name is not None]

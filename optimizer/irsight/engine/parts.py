@@ -1,14 +1,17 @@
 """A text kept as a list of chunks, so that an edit splits only the chunks around it again."""
 
 from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..formats.base import Chunk, Format
 from ..ir.text import LINE_END
 from .report import Report
 from .suppressions import marks_of
+
+T = TypeVar("T")
 
 
 class Part:
@@ -21,6 +24,15 @@ class Part:
         self.line_count = sum(map(chunk.text.count, "\r\n")) - chunk.text.count("\r\n")
         self.report = Report()
         """The latest; it may be partial or outdated while the document lists the part as stale."""
+        self.memo: dict[Hashable, Any] = {}
+        """What others derive from the chunk. It is emptied if the module may read that anew."""
+
+    def remember(self, key: Hashable, derive: Callable[[], T], basis: object = None) -> T:
+        """The result of `derive`, which is called again only if `basis` is another object."""
+        known: tuple[object, T] | None = self.memo.get(key)
+        if known is None or known[0] is not basis:
+            known = self.memo[key] = basis, derive()
+        return known[1]
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -54,6 +66,9 @@ class Parts:
     def first_line_of(self, part: Part) -> int:
         return self._first_lines[self._indices[part]]
 
+    def with_first_lines(self) -> Iterator[tuple[Part, int]]:
+        return zip(self.all, self._first_lines, strict=False)
+
     def at(self, offset: int) -> Part:
         return self.all[self._index_at(offset)]
 
@@ -85,7 +100,13 @@ class Parts:
         unchanged = {part.chunk: part for part in window}
         parts = [unchanged.pop(c) if c in unchanged else Part(self._format, c) for c in chunks]
         self.all[first : first + len(window)] = parts
-        self._reindex()
+        if len(parts) == len(window):
+            for part in window:
+                del self._indices[part]
+            self._indices.update((part, index) for index, part in enumerate(parts, first))
+            self._measure()
+        else:
+            self._reindex()
         return window, parts
 
     def _split(self, text: str) -> list[Chunk]:
@@ -94,7 +115,10 @@ class Parts:
     def _index_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self.all)) - 1
 
-    def _reindex(self) -> None:
+    def _measure(self) -> None:
         self._starts = [0, *accumulate([part.size for part in self.all])]
         self._first_lines = [0, *accumulate([part.line_count for part in self.all])]
+
+    def _reindex(self) -> None:
+        self._measure()
         self._indices = dict(zip(self.all, range(len(self.all)), strict=True))
