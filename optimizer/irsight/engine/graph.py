@@ -215,7 +215,7 @@ def _cell(markup: str) -> str:
 
 
 def _text(text: str) -> str:
-    """The user's text, safe in an HTML-like label. Graphviz expands `\\N` and its kin even there."""
+    """The user's text, safe in an HTML-like label, where Graphviz still expands `\\N`."""
     text = printable(_WHITE_SPACE.sub(" ", text[: 4 * MAX_WIDTH]).strip())
     if len(text) > MAX_WIDTH:
         text = text[: MAX_WIDTH - 1] + "…"

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+PYTEST_FLAGS ?=
+
+BIN := .venv/bin
+SETUP := .venv/.installed
+
+# What `make judges` puts in .tools comes last, so that the user's own programs win.
+TOOLS := $(CURDIR)/.tools
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
+
+.DEFAULT_GOAL := help
+.PHONY: help setup demo test test-all judges lint format clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+setup: $(SETUP) ## Install irsight and the development tools into .venv
+
+$(SETUP): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("irsight needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q optimizer server
+	@touch $@
+
+# Exit code 1 means that there are findings, which is the point of the examples.
+demo: $(SETUP) ## Show the findings in examples/, then their fixes as a diff
+	$(BIN)/irsight check examples || test $$? -eq 1
+	$(BIN)/irsight check --diff examples || test $$? -eq 1
+
+test: $(SETUP) ## Run the tests that need no outside tool
+	$(BIN)/pytest -m 'not judge' $(PYTEST_FLAGS)
+
+test-all: $(SETUP) judges ## Install the outside judges, and run the tests that need them
+	$(BIN)/pytest -m judge $(PYTEST_FLAGS)
+
+judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
+	bash .ci/install-judges $(TOOLS)
+
+lint: $(SETUP) ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(SETUP) ## Lay out the Python code
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+
+clean: ## Remove .venv, .tools and what was built
+	rm -rf .venv .tools build dist

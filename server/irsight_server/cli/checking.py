@@ -1,0 +1,119 @@
+"""Check, and perhaps fix, the text of one file. Nothing here writes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import Final, NamedTuple
+
+from irsight.engine.batch import Job, Result, Workers, analyse_all, fix_document
+from irsight.engine.document import Document
+from irsight.engine.parts import Part
+from irsight.engine.report import Fault
+from irsight.engine.unit import fault_of
+from irsight.ir.text import Span, apply_edits
+
+from ..policy import NO_RULES, Policy, Selection, policy_for
+from .discovery import Target
+from .pool import spread
+from .results import Change, Checked, Message, Place
+from .sources import Source, read_bytes, source_of
+from .status import CommandError
+from .terminal import Progress
+
+SIZE_PER_PROCESS: Final = 100_000
+"""With fewer characters than this to work on, a process costs more than it gains."""
+
+
+class Mode(Enum):
+    REPORT = auto()
+    FIX = auto()
+    DIFF = auto()
+
+
+class Checker(NamedTuple):
+    mode: Mode
+    selection: Selection
+    processes: int
+    progress: Progress
+
+    def check(self, target: Target, data: bytes | None = None) -> Checked:
+        """`data` stands in for the file. Whatever goes wrong costs only this one."""
+        try:
+            data = read_bytes(target.name) if data is None else data
+            return self._check(target, data, source_of(target.name, data, target.format_name))
+        except CommandError as error:
+            return Checked(target.name, failures=[Fault(str(error))])
+        except Exception as error:
+            return Checked(target.name, failures=[fault_of(f"checking {target.name}", error)])
+
+    def _check(self, target: Target, data: bytes, source: Source) -> Checked:
+        name, format_ = target.name, source.format
+        if target.format_name is None and format_.declines(source.text):
+            return Checked(name, skipped="another language shares its suffix")
+        document = Document(format_, source.text, NO_RULES)
+        policy = policy_for(target.settings, target.path, format_, document.marks, self.selection)
+        if not policy.levels:
+            return Checked(name)
+        document.configure(policy.options)
+
+        change = None
+        faults: list[Fault] = []
+        if self.mode is not Mode.REPORT and policy.fixes:
+            workers = self._workers(document, f"Fixing {name}")
+            edits, faults = fix_document(document, policy.fixes, workers)
+            text = apply_edits(source.text, edits)
+            if text != source.text:
+                change = Change(data, source.encoded(text))
+                if self.mode is Mode.FIX:
+                    document = Document(format_, text, policy.options)
+        if self.mode is Mode.DIFF:
+            document.configure(NO_RULES)  # The patch stands for the findings, but not for errors.
+        analyse_all(document, self._workers(document, f"Checking {name}"))
+
+        faults += [fault for part in document.parts.all for fault in part.report.faults]
+        failures = {
+            fault.message: Fault(f"{name}: {fault.message}", fault.details) for fault in faults
+        }
+        return Checked(name, list(_messages(name, document, policy)), change, [*failures.values()])
+
+    def _workers(self, document: Document, label: str) -> Workers:
+        parts, size = document.parts.all, len(document.parts)
+        processes = min(self.processes, size // SIZE_PER_PROCESS, len(parts))
+        self.progress.begin(label, size)
+
+        @contextmanager
+        def workers(
+            task: Callable[[Job], Result],
+        ) -> Iterator[Callable[[Sequence[Job]], Iterable[Result]]]:
+            # A second pass of fixes may split the text into other parts.
+            sizes = dict(enumerate(part.size for part in parts))
+            with spread(processes, task) as run:
+                yield lambda jobs: self.progress.track(
+                    run(jobs), [sizes.get(i, 0) for i, _ in jobs]
+                )
+
+        return workers
+
+
+def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message]:
+    for part in document.parts.all:
+        for found in sorted(part.report.diagnostics, key=lambda found: found.span):
+            # The cure for an error is a guess, which only the user may take.
+            fixable = found.fix_title is not None and found.problem is None
+            yield Message(
+                name,
+                found.rule,
+                policy.levels[found.rule],
+                document.message(part, found),
+                _place(document, part, found.span),
+                tuple((_place(document, part, span), why) for span, why in found.related),
+                found.fix_title or None,
+                fixable,
+                fixable and found.rule in policy.fixes,
+            )
+
+
+def _place(document: Document, part: Part, span: Span) -> Place:
+    start, end = (document.parts.position(part, offset) for offset in span)
+    _, source = document.parts.line(start.line)
+    return Place(start.line + 1, start.column + 1, end.line + 1, end.column + 1, source)

@@ -1,0 +1,150 @@
+"""Findings for programs to read: JSON, SARIF 2.1.0 and GitHub's workflow commands."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+from urllib.parse import quote
+
+from irsight.engine.report import Fault
+from irsight.ir.text import printable
+from irsight.rules.rule import Level, Rule
+from irsight.rules.table import RULES
+
+from ..version import VERSION
+from .explain import headline
+from .results import Message, Place
+from .sources import absolute
+from .text_output import tallies
+
+Json = dict[str, object]
+
+_SARIF_SCHEMA: Final = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_SARIF_LEVELS: Final = {Level.ERROR: "error", Level.WARNING: "warning", Level.HINT: "note"}
+_GITHUB_LEVELS: Final = {Level.ERROR: "error", Level.WARNING: "warning", Level.HINT: "notice"}
+
+
+def json_list(messages: Sequence[Message]) -> str:
+    return _one_a_line(
+        [
+            {
+                "file": message.file,
+                "rule": message.rule,
+                "level": message.level,
+                **_json_remark(message.place, message.text),
+                "fixable": message.fixable,
+                "related": [_json_remark(*related) for related in message.related],
+            }
+            for message in messages
+        ]
+    )
+
+
+def json_statistics(messages: Sequence[Message]) -> str:
+    keys = ("rule", "level", "count", "fixable")
+    return _one_a_line([dict(zip(keys, tally, strict=True)) for tally in tallies(messages)])
+
+
+def _json_remark(place: Place, text: str) -> Json:
+    return {
+        "message": printable(text),
+        "line": place.line,
+        "column": place.column,
+        "end_line": place.end_line,
+        "end_column": place.end_column,
+    }
+
+
+def _one_a_line(items: list[Json]) -> str:
+    """`indent` would cost `json` its fast encoder."""
+    return "[" + ",".join(f"\n  {json.dumps(item)}" for item in items) + "\n" * bool(items) + "]\n"
+
+
+def sarif(messages: Sequence[Message], failures: Sequence[Fault]) -> str:
+    indices = {name: index for index, name in enumerate(RULES)}
+    uris = {file: _uri(file) for file in {message.file for message in messages}}
+    driver = {"name": "irsight", "version": VERSION, "rules": [*map(_sarif_rule, RULES.values())]}
+    notices = [{"level": "error", "message": _sarif_text(fault.message)} for fault in failures]
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [
+            {"executionSuccessful": not failures, "toolExecutionNotifications": notices}
+        ],
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": [_sarif_result(m, indices[m.rule], uris[m.file]) for m in messages],
+    }
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+
+
+def _sarif_rule(rule: Rule) -> Json:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": headline(rule)},
+        "fullDescription": {"text": headline(rule)},
+        "help": {"text": rule.explanation or rule.name},
+        "defaultConfiguration": {"level": _SARIF_LEVELS[rule.level]},
+    }
+
+
+def _sarif_result(message: Message, rule_index: int, uri: str) -> Json:
+    return {
+        "ruleId": message.rule,
+        "ruleIndex": rule_index,
+        "level": _SARIF_LEVELS[message.level],
+        "message": _sarif_text(message.text),
+        "locations": [_sarif_location(uri, message.place)],
+        "relatedLocations": [
+            {"id": index, "message": _sarif_text(why), **_sarif_location(uri, place)}
+            for index, (place, why) in enumerate(message.related)
+        ],
+    }
+
+
+def _sarif_location(uri: str, place: Place) -> Json:
+    keys = ("startLine", "startColumn", "endLine", "endColumn")
+    region = dict(zip(keys, place[:4], strict=True))
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _sarif_text(text: str) -> Json:
+    """In SARIF, braces mark a placeholder and `[text](target)` is a link."""
+    return {"text": printable(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _uri(file: str) -> str:
+    path = _from_here(file)
+    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+
+
+def _from_here(file: str) -> Path:
+    """Code hosts find a file by its path from the root of the checkout, where they run us."""
+    path, here = absolute(file), Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def github(messages: Sequence[Message]) -> str:
+    files = {file: _from_here(file).as_posix() for file in {message.file for message in messages}}
+    return "".join(_annotation(message, files[message.file]) for message in messages)
+
+
+def _annotation(message: Message, file: str) -> str:
+    at = message.place
+    properties = {"title": f"irsight ({message.rule})", "file": file}
+    properties |= {"line": str(at.line), "endLine": str(at.end_line)}
+    if at.line == at.end_line:  # GitHub refuses columns on several lines.
+        properties |= {"col": str(at.column), "endColumn": str(at.end_column)}
+    written = ",".join(
+        f"{key}={_github_text(value).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    # The log shows only the text, so that repeats the place.
+    text = _github_text(f"{file}:{at.line}:{at.column}: {message.text}")
+    return f"::{_GITHUB_LEVELS[message.level]} {written}::{text}\n"
+
+
+def _github_text(text: str) -> str:
+    return printable(text).replace("%", "%25")

@@ -1,0 +1,67 @@
+"""Run one command, and turn whatever ends it into a message and an exit code."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Final, NoReturn
+
+from .status import CommandError, Status
+from .terminal import complain, prepare_streams
+
+YOUNG_OBJECTS: Final = 200_000
+"""The IR is full of cycles, so the collector must run; at Python's 700 it would mostly scan the
+function that is still being analysed."""
+
+
+def main() -> NoReturn:
+    status = _status_of(sys.argv[1:])
+    # All is flushed, and freeing a big module object by object would only keep the user waiting.
+    os._exit(status)
+
+
+def _status_of(argv: list[str]) -> int:
+    try:
+        prepare_streams()
+        status = _run(argv)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except KeyboardInterrupt:
+        return Status.INTERRUPTED
+    except BrokenPipeError:
+        return Status.PIPE_CLOSED
+    except Exception as error:
+        with suppress(OSError):
+            _explain(error)
+        return Status.FAILED
+    return status
+
+
+def _run(argv: list[str]) -> int:
+    usual = gc.get_threshold()
+    gc.set_threshold(YOUNG_OBJECTS)
+    from .arguments import parse_arguments  # Imported here, so that Ctrl-C is quiet from the start.
+
+    try:
+        arguments = parse_arguments(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    if arguments.command == "server":
+        gc.set_threshold(*usual)
+        from ..lsp.main import serve
+
+        return serve()
+    status: int = import_module(f"{__package__}.{arguments.command}").execute(arguments)
+    return status
+
+
+def _explain(error: Exception) -> None:
+    from irsight.engine.unit import fault_of
+
+    from ..settings import SettingsError
+
+    if isinstance(error, CommandError | SettingsError | OSError):
+        complain(str(error))
+    else:
+        complain(*fault_of("running the command", error))

@@ -1,0 +1,47 @@
+"""What checking a file gives, as plain data that a worker can send back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from irsight.engine.report import Fault
+from irsight.rules.rule import Level
+
+
+class Place(NamedTuple):
+    """Counted from 1, in characters; the end is just past the last one."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    source: str
+    """The text of `line`."""
+
+
+class Message(NamedTuple):
+    file: str
+    rule: str
+    level: Level
+    text: str
+    place: Place
+    related: tuple[tuple[Place, str], ...]
+    advice: str | None
+    """What its fix would do."""
+    fixable: bool
+    """`--fix` can apply it, if need be with `--select`."""
+    is_due: bool
+    """`--fix` would apply it, with the options of this run."""
+
+
+class Change(NamedTuple):
+    old: bytes
+    new: bytes
+
+
+class Checked(NamedTuple):
+    name: str
+    messages: Sequence[Message] = ()
+    change: Change | None = None
+    failures: Sequence[Fault] = ()
+    skipped: str | None = None
+    """Why it was not looked at."""

@@ -1,0 +1,139 @@
+"""Findings for people to read. All that comes from a file is made printable first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Final, NamedTuple
+
+from irsight.ir.text import printable
+from irsight.rules.rule import Level
+
+from .results import Message, Place
+from .terminal import BLUE, BOLD, CYAN, GREEN, RED, YELLOW, Paint, counted
+
+MAX_RELATED: Final = 4
+"""Of one finding. The machine formats have them all."""
+MAX_EXCERPT: Final = 120
+MARGIN: Final = 40
+"""How much of a long line is shown before the place in it."""
+DUE: Final = "[*]"
+
+STYLES: Final = {
+    Level.ERROR: f"{BOLD};{RED}",
+    Level.WARNING: f"{BOLD};{YELLOW}",
+    Level.HINT: f"{BOLD};{CYAN}",
+}
+_GUTTER: Final = f"{BOLD};{BLUE}"
+
+
+class Tally(NamedTuple):
+    rule: str
+    level: Level
+    findings: int
+    due: int
+
+
+class _Underline(NamedTuple):
+    place: Place
+    mark: str
+    style: str
+    label: str
+
+
+def concise(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
+    for message in messages:
+        yield f"{paint(BOLD, _location(message))}: {_headline(message, paint)}\n"
+
+
+def full(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
+    for message in messages:
+        underlines = [_Underline(message.place, "^", STYLES[message.level], "")]
+        underlines += [
+            _Underline(at, "-", _GUTTER, why) for at, why in message.related[:MAX_RELATED]
+        ]
+        underlines.sort(key=lambda underline: underline.place.line)
+        indent = " " * len(str(underlines[-1].place.line))
+        yield f"{_headline(message, paint)}\n"
+        yield f"{indent}{paint(_GUTTER, '-->')} {_location(message)}\n"
+        yield from _excerpt(underlines, indent, paint)
+        footnote = paint(_GUTTER, f"{indent} =")
+        if (more := len(message.related) - MAX_RELATED) > 0:
+            yield f"{footnote} and {counted(more, 'more related line')}\n"
+        if message.advice:
+            yield f"{footnote} {paint(BOLD, 'fix:')} {printable(message.advice)}\n"
+        yield "\n"
+
+
+def tallies(messages: Sequence[Message]) -> list[Tally]:
+    """The commonest first."""
+    found = Counter((message.rule, message.level) for message in messages)
+    due = Counter((message.rule, message.level) for message in messages if message.is_due)
+    counts = [Tally(*kind, count, due[kind]) for kind, count in found.items()]
+    return sorted(counts, key=lambda tally: (-tally.findings, tally))
+
+
+def statistics(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
+    counts = tallies(messages)
+    for rule, level, findings, due in counts:
+        number = f"{findings:{len(str(counts[0].findings))}}"
+        mark = f" {paint(GREEN, DUE)}" if due else ""
+        yield f"{paint(BOLD, number)}  {paint(STYLES[level], f'{level:7}')}  {rule}{mark}\n"
+
+
+def summary(messages: Sequence[Message]) -> Iterator[str]:
+    levels = Counter(message.level for message in messages)
+    yield f"Found {', '.join(counted(levels[level], level) for level in Level if levels[level])}.\n"
+    due = sum(message.is_due for message in messages)
+    if due:
+        yield f"{DUE} {due:,} fixable with --fix.\n"
+    if optional := sum(message.fixable for message in messages) - due:
+        yield f"{optional:,} {'more ' * bool(due)}fixable with --fix, if --select names the rule.\n"
+
+
+def _location(message: Message) -> str:
+    return f"{printable(message.file)}:{message.place.line}:{message.place.column}"
+
+
+def _headline(message: Message, paint: Paint) -> str:
+    kind = paint(STYLES[message.level], f"{message.level}[{message.rule}]")
+    mark = f" {paint(GREEN, DUE)}" if message.is_due else ""
+    return f"{kind}{mark} {printable(message.text)}"
+
+
+def _excerpt(underlines: list[_Underline], indent: str, paint: Paint) -> Iterator[str]:
+    gutter = paint(_GUTTER, f"{indent} |")
+    yield f"{gutter}\n"
+    previous = underlines[0].place.line
+    for line, group in groupby(underlines, lambda underline: underline.place.line):
+        if line > previous + 1:
+            yield f"{paint(_GUTTER, f'{indent} :')}\n"
+        previous, shown = line, None
+        for place, mark, style, label in group:
+            before, marked, after = _pieces(place)
+            if shown != (shown := before + marked + after):
+                yield f"{paint(_GUTTER, f'{line:{len(indent)}} |')} {shown}\n"
+            marks = f"{mark * max(_width(marked), 1)} {printable(label)}".rstrip()
+            yield f"{gutter} {' ' * _width(before)}{paint(style, marks)}\n"
+
+
+def _pieces(place: Place) -> tuple[str, str, str]:
+    """What to show of the line before, in and after the place."""
+    source, start = place.source, place.column - 1
+    end = place.end_column - 1 if place.end_line == place.line else len(source)
+    first = start - MARGIN if end > MAX_EXCERPT and start > MARGIN else 0
+    last = first + MAX_EXCERPT
+    end = min(end, last)
+    before, marked, after = (
+        printable(piece.replace("\t", "    "))
+        for piece in (source[first:start], source[start:end], source[end:last])
+    )
+    return "..." * bool(first) + before, marked, after + "..." * (last < len(source))
+
+
+def _width(text: str) -> int:
+    """In the cells of a terminal."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(1 + (east_asian_width(char) in "WF") for char in text if not combining(char))
