@@ -1,0 +1,134 @@
+"""Write changed and removed moves, and changed operands, back into a listing.
+
+Nothing is renumbered: an offset is a label from then on. The bytes of a changed line would be
+stale, so they become `..`. A removed move hands its source position to the next instruction. Its
+line stays, as a bare label, if something jumps there or the position has nowhere else to go.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from ...ir.code import Block, Function, Instr
+from ...ir.text import TextEdit, apply_edits, narrowed
+from .bytecode import ACCUMULATOR
+from .listing import Line, Listing
+from .opcodes import SIGNATURES
+from .reader import Source
+
+_SHORT_STAR: Final = re.compile(r"\bStar\d")
+_WIDTHS: Final = {1: "", 2: ".Wide", 4: ".ExtraWide"}
+# The registers that every version can encode in one byte, and in two.
+_NARROW_REGISTERS: Final = 122
+_WIDE_REGISTERS: Final = 32_762
+
+
+class Writer:
+    """The common writer places whole statements, but here a label and bytes share their line."""
+
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._text = function.text
+        self._listing: Listing = function.syntax
+        self._has_short_stars = self._listing.is_printed or bool(_SHORT_STAR.search(self._text))
+        # A line without an offset is in the `try` of the last line that has one, so that must stay.
+        self._bounds_a_try = bool(self._listing.handlers) and any(
+            line.offset is None for line in self._listing.lines
+        )
+
+    def edits(self) -> list[TextEdit]:
+        statements = self._function.statements
+        staying = [s for s in statements if isinstance(s, Instr) and not s.deleted]
+        if staying != [instr for instr in self._function.instructions() if not instr.implicit]:
+            raise ValueError("a listing cannot take a new or a moved instruction")
+        edits: list[TextEdit] = []
+        heir: Line | None = None  # The next line that stays, if it can take a source position.
+        for statement in reversed(statements):
+            if isinstance(statement, Block):
+                heir = None
+                continue
+            line = statement.syntax.line
+            position = line.parts["position"]
+            if not statement.deleted:
+                edits += self._update(statement)
+                heir = None if position else line
+            elif position and heir is not None:
+                edits += [self._handover(line, heir), self._removal(statement, keep_position=False)]
+                heir = None
+            else:
+                edits.append(self._removal(statement, keep_position=bool(position)))
+        return edits
+
+    def _update(self, instr: Instr) -> Iterator[TextEdit]:
+        source: Source = instr.syntax
+        code = self._move(instr) if source.bytecode.is_move else self._renamed(instr)
+        if code is None:
+            return
+        parts = source.line.parts
+        if parts["bytes"]:
+            yield TextEdit(*parts.span("bytes"), "..".ljust(len(parts["bytes"])))
+        yield narrowed(self._text[instr.start : instr.end], code, instr.start)
+
+    def _move(self, instr: Instr) -> str | None:
+        access = instr.syntax.access
+        origin, target = instr.args[0].name, instr.results[0].name
+        if (origin, target) == (*access.reads, *access.writes):
+            return None
+        width = _WIDTHS[max(_scale_for(origin), _scale_for(target))]
+        if target == ACCUMULATOR:
+            return f"Ldar{width} {origin}"
+        if origin != ACCUMULATOR:
+            return f"Mov{width} {origin}, {target}"
+        short = f"Star{target[1:]}"
+        if self._has_short_stars and target[0] == "r" and short in SIGNATURES:
+            return short
+        return f"Star{width} {target}"
+
+    def _renamed(self, instr: Instr) -> str | None:
+        _, bytecode, access = instr.syntax
+        edits = [
+            TextEdit(span.start, span.end, arg.name)
+            for arg, name, span in zip(instr.args, access.reads, access.spans, strict=False)
+            if arg.name != name
+        ]
+        if not edits:
+            return None
+        scale = max(_scale_for(edit.text) for edit in edits)
+        if scale > bytecode.scale:
+            start = len(bytecode.opcode)
+            edits.append(TextEdit(start, start + len(_WIDTHS[bytecode.scale]), _WIDTHS[scale]))
+        return apply_edits(self._text[instr.start : instr.end], edits)
+
+    def _handover(self, line: Line, heir: Line) -> TextEdit:
+        """The position takes the place of as much of the heir's indentation as it needs."""
+        position = self._text[line.parts.start() : line.parts.end("position")] + " "
+        indentation = len(heir.parts[0]) - len(heir.parts[0].lstrip())
+        start = heir.parts.start()
+        return TextEdit(start, start + min(indentation, len(position)), position)
+
+    def _removal(self, instr: Instr, *, keep_position: bool) -> TextEdit:
+        text, line = self._text, instr.syntax.line
+        parts = line.parts
+        start, end = parts.start(), parts.end("code")
+        comment = text[instr.end : end] if text[instr.end : end].strip() else ""
+        margin = text[start : parts.start("bytes" if parts["bytes"] else "code")]
+        if keep_position or self._is_needed(line):
+            if parts["position"] and not keep_position:
+                width = parts.end("position") - start
+                margin = " " * width + margin[width:]
+            return narrowed(text[start:end], margin.rstrip() + comment, start)
+        if comment:
+            indentation = len(margin) - len(margin.lstrip())
+            return TextEdit(start + indentation, end - len(comment.lstrip()), "")
+        return TextEdit(start, parts.end(), "")
+
+    def _is_needed(self, line: Line) -> bool:
+        """Whether its label must stay."""
+        if line.label is None:
+            return False
+        return line.offset is None or line.label in self._listing.targets or self._bounds_a_try
+
+
+def _scale_for(register: str) -> int:
+    number = int(register[1:]) if register[1:].isdigit() else 0
+    return 1 if number < _NARROW_REGISTERS else 2 if number < _WIDE_REGISTERS else 4
