@@ -97,7 +97,8 @@ class Checker(NamedTuple):
 
 def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message]:
     for part in document.parts.all:
-        for found in sorted(part.report.diagnostics, key=lambda found: found.span):
+        shown = [found for found in part.report.diagnostics if found.rule in policy.levels]
+        for found in sorted(shown, key=lambda found: found.span):
             # The cure for an error is a guess, which only the user may take.
             fixable = found.fix_title is not None and found.problem is None
             yield Message(

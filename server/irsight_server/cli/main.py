@@ -16,12 +16,12 @@ function that is still being analysed."""
 
 
 def main() -> NoReturn:
-    status = _status_of(sys.argv[1:])
+    status = status_of(sys.argv[1:])
     # All is flushed, and freeing a big module object by object would only keep the user waiting.
     os._exit(status)
 
 
-def _status_of(argv: list[str]) -> int:
+def status_of(argv: list[str]) -> int:
     try:
         prepare_streams()
         status = _run(argv)
