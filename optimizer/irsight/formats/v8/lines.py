@@ -41,8 +41,8 @@ LINE: Final = re.compile(
     (?!\Z){_BLANKS}
     (?:(?P<position>\d++\ [SEse]>){_BLANKS})?+
     (?:
-      (?:(?P<address>\w++){_BLANKS})?+ @{_BLANKS}(?P<offset>\d{{1,9}}+){_BLANKS}:
-    | (?P<label>\d{{1,9}}+|[A-Za-z_.]\w*+){_BLANKS}:
+      (?:(?P<address>\w*+){_BLANKS}@{_BLANKS})?+ (?P<offset>\d{{1,9}}+){_BLANKS}:
+    | (?P<label>[A-Za-z_.]\w*+){_BLANKS}:
     )?+
     {_BLANKS}
     (?:(?P<bytes>[0-9a-f.]{{2}}(?:\ [0-9a-f.]{{2}}(?!\S))*+)(?!\S){_BLANKS})?+
@@ -67,7 +67,9 @@ _HEADING: Final = re.compile(
 _QUOTING: Final = re.compile(r'<String\[|\[\d+:"')
 _FACTS: Final = re.compile(
     rf"""(?:
-      \s*+(?:Bytecode\ (?:length|age)|Parameter\ count|Register\ count|Frame\ size|OSR\ ){_REST}
+      \s*+
+      (?:Bytecode\ (?:length|age)|Parameter\ count|Register\ count|Frame\ size|OSR\ |//|;|\#\ )
+      {_REST}
     )*+""",
     re.VERBOSE | re.IGNORECASE,
 )

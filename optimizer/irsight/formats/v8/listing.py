@@ -2,20 +2,20 @@
 
 import re
 from functools import cached_property
-from itertools import pairwise
 from typing import Final, NamedTuple
 
 from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span, undefined
 from .bytecode import CONTEXT, Bytecode, UnknownOpcodeError, decode
 from .lines import sections_of, without_comment
 from .opcodes import SIGNATURES, VERSIONS, WITH_AGE, Flow, misspelt, versions_with
-from .syntax import MNEMONIC, BadCodeError, HandlerRow, Word, label_name, parse_handler_row
+from .syntax import MNEMONIC, BadCodeError, HandlerRow, Word, parse_handler_row
 
 BYTES_OF_A_ROW: Final = 16
 MAX_GUESSES: Final = 100
 """After this many errors in a function, no time is spent on what a word was meant to be."""
 
-_BROKEN_MARGIN: Final = re.compile(r"\s*(?:\d+ [SEse]>|0x[0-9a-f]{6})|.*@ *\d+ :")
+_MARGIN: Final = re.compile(r"\s*+(?:\d++ [SEse]>|0x[0-9a-f]{6})|.*@ *+\d++ :")
+"""Matches what is left of a damaged one too."""
 _OPERAND: Final = re.compile(r"\s+(?:[ra]\d+\b|<(?:this|closure|context)>|\[-?\d+[\]:])")
 _JUMPS: Final = (Flow.JUMP, Flow.BRANCH, Flow.SWITCH)
 
@@ -25,13 +25,11 @@ class Line(NamedTuple):
 
     parts: re.Match[str]
     """The groups of `lines.LINE`."""
+    offset: int | None
     label: str | None
+    """A name, or `@` and the offset."""
     bytecode: Bytecode | None
     """None if there is no code, or it cannot be read."""
-
-    @property
-    def offset(self) -> int | None:
-        return int(self.label[1:]) if self.label and self.label[0] == "@" else None
 
     @property
     def label_span(self) -> Span:
@@ -75,7 +73,7 @@ class Listing:
     def _read_body(self) -> None:
         labels = self.labels
         for parts in self.sections.lines(self.text):
-            offset, label, code = parts.group("offset", "label", "code")
+            digits, label, code = parts.group("offset", "label", "code")
             try:
                 bytecode = decode(code)
             except (BadCodeError, UnknownOpcodeError) as error:
@@ -83,13 +81,12 @@ class Listing:
                     continue
                 self._refuse(parts, error)
                 bytecode = None
-            if offset:
-                label = "@" + (offset.lstrip("0") or "0")
-            elif label:
-                label = label_name(label)
-            elif bytecode is None and not without_comment(code):
+            offset = int(digits) if digits else None
+            if digits:
+                label = f"@{offset}"
+            elif not (label or bytecode or without_comment(code)):
                 continue
-            line = Line(parts, label, bytecode)
+            line = Line(parts, offset, label, bytecode)
             self.lines.append(line)
             if label and labels.setdefault(label, line) is not line:
                 message = f"`{label}` is defined twice; each function needs a heading of its own"
@@ -100,7 +97,7 @@ class Listing:
             self._refuse_whole()
 
     def _is_output(self, parts: re.Match[str]) -> bool:
-        if parts["offset"] or not self.is_printed or _BROKEN_MARGIN.match(parts[0]):
+        if not self.is_printed or _MARGIN.match(parts[0]):
             return False
         mnemonic = MNEMONIC.match(parts["code"])
         if mnemonic is None:
@@ -172,7 +169,7 @@ class Listing:
         """A `try` starts by saving the context, and only the table shows what its handler reads."""
         if self.sections.handler_table or not self.is_printed:
             return
-        for parts, _, bytecode in self.lines:
+        for parts, _, _, bytecode in self.lines:
             if bytecode and bytecode.is_move and CONTEXT in parts["code"]:
                 start = parts.start("code")
                 reason = "this may start a `try`, and the listing ends before its handler table"
@@ -180,10 +177,12 @@ class Listing:
 
     def _check_order(self) -> None:
         """The ranges of handlers mean something only if the offsets rise."""
-        lines = [line for line in self.lines if line.offset is not None] if self.handlers else []
-        for earlier, later in pairwise(lines):
-            if (later.offset or 0) < (earlier.offset or 0):
-                self._withhold(later.label_span, "this offset is out of order")
+        highest = 0
+        for line in self.lines if self.handlers else ():
+            if line.offset is not None:
+                if line.offset < highest:
+                    self._withhold(line.label_span, "this offset is out of order")
+                highest = line.offset
 
     def _withhold(self, span: Span, reason: str) -> None:
         if not self.notices:

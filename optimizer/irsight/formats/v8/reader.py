@@ -71,8 +71,8 @@ class _Lowering:
         for line, source in zip(self._listing.lines, sources, strict=True):
             if line.label in self._labelled and self._listing.labels[line.label] is line:
                 self._enter(self._labelled[line.label], line)
-            if has_regions and (offset := line.offset) is not None:
-                self._regions.advance(offset)
+            if has_regions and line.offset is not None:
+                self._regions.advance(line.offset)
             if source is not None:
                 self._lower(source)
         if self._open is not None:

@@ -17,7 +17,7 @@ _GAPS: Final = re.compile(
 
 
 def tidy(text: str) -> Iterator[TextEdit]:
-    for parts, _, bytecode in Listing(text).lines:
+    for parts, _, _, bytecode in Listing(text).lines:
         start = parts.start("code")
         for gap in _GAPS.finditer(text, start, start + bytecode.length) if bytecode else ():
             spaced = gap[0].strip() + " "
