@@ -47,7 +47,7 @@ class Settings(NamedTuple):
         return frozenset().union(*(rules for at, rules in entries if self._matches((at,), path)))
 
     def _matches(self, patterns: Patterns, path: Path, is_folder: bool = False) -> bool:
-        if not patterns or self.source is None or not path.is_relative_to(self.source.parent):
+        if not patterns or self.source is None or self.source.parent not in path.parents:
             return False
         relative = path.relative_to(self.source.parent).as_posix()
         return compiled(patterns).match_file(relative + "/" * is_folder)

@@ -36,6 +36,12 @@ def spread(
     # A collection in a worker would otherwise scan, and so copy, all that it inherited.
     gc.freeze()
     pool = ProcessPoolExecutor(processes, get_context("fork"), _become_worker, (task,))
+    # The first job forks the workers, which are thus deaf to Ctrl-C from their first moment.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        pool.submit(_run_batch, ())
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def run(jobs: Sequence[Job]) -> Iterator[Result]:
         for results in pool.map(_run_batch, _batches(jobs, processes)):
@@ -66,7 +72,6 @@ def _become_worker(task: Callable[[Any], Any]) -> None:
 
     global _task
     _task = task
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -13,6 +13,7 @@ from irsight.formats.catalog import CATALOG, load_format, name_by_heading, name_
 from .status import CommandError
 
 STDIN: Final = "-"
+MIB: Final = 1 << 20
 MAX_FILE_MIB: Final = 256
 BOM: Final = "\ufeff"
 
@@ -51,14 +52,15 @@ def absolute(name: str) -> Path:
 def read_bytes(name: str) -> bytes:
     try:
         with sys.stdin.buffer if name == STDIN else Path(name).open("rb") as stream:
+            data = bytearray()
             # A pipe has no size, and may have no end.
-            size = os.fstat(stream.fileno()).st_size or MAX_FILE_MIB << 20
-            data = stream.read(size + 1) if size <= MAX_FILE_MIB << 20 else None
+            while len(data) <= MAX_FILE_MIB * MIB and (piece := stream.read(MIB)):
+                data += piece
     except OSError as error:
         raise CommandError(f"{name}: cannot be read: {error.strerror}") from error
-    if data is None or len(data) > MAX_FILE_MIB << 20:
+    if len(data) > MAX_FILE_MIB * MIB:
         raise CommandError(f"{name}: larger than the limit of {MAX_FILE_MIB} MiB; split it")
-    return data
+    return bytes(data)
 
 
 def source_of(name: str, data: bytes, format_name: str | None) -> Source:
