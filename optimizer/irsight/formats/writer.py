@@ -50,6 +50,10 @@ class Writer(ABC):
     def has_label(self, block: Block) -> bool:
         return bool(block.name)
 
+    def body(self, block: Block) -> list[Instr]:
+        """The instructions of a block, in the order in which they are to be written."""
+        return block.instrs
+
     def edits(self) -> list[TextEdit]:
         layout = self._layout()
         old = {statement: index for index, statement in enumerate(self.function.statements)}
@@ -74,7 +78,7 @@ class Writer(ABC):
     def _layout(self) -> list[Statement]:
         blocks = self.function.blocks
         bodies = [
-            [i for i in block.instrs if not i.implicit or self._must_be_written(i, following)]
+            [i for i in self.body(block) if not i.implicit or self._must_be_written(i, following)]
             for block, following in zip(blocks, [*blocks[1:], None], strict=True)
         ]
         if not all(block.name for block in blocks):

@@ -113,7 +113,17 @@ class Instr:
 
 
 class Block:
-    __slots__ = ("anchored", "attached", "end", "instrs", "merges", "name", "preds", "start")
+    __slots__ = (
+        "addressed",
+        "anchored",
+        "attached",
+        "end",
+        "instrs",
+        "merges",
+        "name",
+        "preds",
+        "start",
+    )
 
     def __init__(self, name: str = "") -> None:
         self.name = name
@@ -128,6 +138,8 @@ class Block:
         """Where its label is written."""
         self.anchored = False
         """Known from outside, or entered in a special way: it cannot be bypassed or merged."""
+        self.addressed = False
+        """Its address is taken, so it stays even if nothing reaches it."""
         self.attached = False
         """Must directly follow its only predecessor in the text."""
 
@@ -188,6 +200,8 @@ class Function:
         """A call may return twice, so what happens to memory does not follow the flow graph."""
         self.replaceable = False
         """The linker may pick another definition, so callers cannot rely on this one."""
+        self.little_endian = False
+        """Memory is known to hold the low byte first, and pointers to be plain numbers."""
 
     @property
     def params(self) -> Sequence[Var]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Final
@@ -36,7 +37,7 @@ class Region:
 class Const(Value):
     """A constant. `value` is None for one that we do not compute with, known by its text."""
 
-    __slots__ = ("base", "offset", "region", "value")
+    __slots__ = ("base", "members", "offset", "region", "value")
 
     def __init__(self, type_: Type, name: str, value: int | float | None = None) -> None:
         self.type = type_
@@ -47,6 +48,8 @@ class Const(Value):
         self.base: Const | None = None
         """Set on an address inside a global, `offset` bytes in if that is known."""
         self.offset: int | None = 0
+        self.members: Callable[[int], Const] | None = None
+        """Gives each field or element of an aggregate or vector, if they are known."""
 
 
 class Var(Value):
