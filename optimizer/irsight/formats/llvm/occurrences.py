@@ -1,0 +1,124 @@
+"""Find names and opcodes by their neighbours alone, so that half-typed text works too."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from ...ir.text import Span
+from ..base import Chunk, Kind, Occurrence
+from .chunks import outline
+from .lexical import NAME, WORD_END, WORD_START, canonical, is_numbered, masked, quoted, unescaped
+from .opcodes import OPCODES
+
+_TOKEN: Final = re.compile(
+    rf"(?P<name>[%@]{NAME}|[!#]\d+)|(?P<label>{WORD_START}{NAME}:)|[-\w$.]++|[!#$][-\w$.]*+|\S"
+)
+_BEFORE_TYPE: Final = frozenset(
+    {
+        "(",
+        ",",
+        "{",
+        "[",
+        "x",
+        "to",
+        "alloca",
+        "load",
+        "atomic",
+        "volatile",
+        "inalloca",
+        "swifterror",
+    }
+    | {"getelementptr", "inbounds", "nuw", "nusw", "phi", "landingpad"}
+)
+"""A `%` name after one of these is a type, unless it is a second operand or in a phi's entry."""
+_AFTER_TYPE: Final = frozenset(
+    {"*", "{", "<", "null", "undef", "poison", "zeroinitializer", "addrspace"}
+)
+_PAIRED: Final = frozenset({"icmp", "fcmp", *(name for name in OPCODES if len(name) <= 4)}) - {
+    "call",
+    "load",
+    "ret",
+}
+_NEW_NAME: Final = re.compile(r'"[^"]+"|[^"\s]+')
+_KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
+
+
+def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurrence]:
+    code, skeleton = masked(chunk.text)
+    tokens = list(_TOKEN.finditer(skeleton))
+    texts = [*(code[slice(*token.span())] for token in tokens), "", "", "", ""]
+    body = outline(skeleton, 0).header_end if chunk.name is not None else len(code)
+    depth, opcode, is_declaring = 0, "", False
+    for index, token in enumerate(tokens):
+        span, text, before, after = (
+            Span(*token.span()),
+            texts[index],
+            texts[index - 1],
+            texts[index + 1],
+        )
+        if token.lastgroup is None:
+            depth = max(depth + (text == "(") - (text == ")"), 0)
+            is_declaring = is_declaring or text in ("define", "declare")
+            if text in OPCODES and before != "atomicrmw":
+                opcode = text if depth == 0 else opcode
+                yield Occurrence(Kind.OPCODE, text, span)
+        elif token.lastgroup == "label":
+            if span.start > body and (depth == 0 or skeleton[span.start - 1] in "\r\n"):
+                depth, span = 0, Span(span.start, span.end - 1)
+                yield Occurrence(Kind.LABEL, canonical("%" + text[:-1]), span, True)
+        elif text[0] == "@":
+            name = canonical(text)
+            is_function = definitions.get(name, "de" * (after == "(")).startswith("de")
+            kind = Kind.FUNCTION if is_function else Kind.GLOBAL
+            yield Occurrence(kind, name, span, is_declaring or after == "=")
+            is_declaring = False
+        elif text[0] != "%":
+            yield Occurrence(_KINDS[text[0]], canonical(text), span, after == "=")
+        elif texts[index - 4] == "blockaddress":
+            owner = canonical(texts[index - 2])
+            yield Occurrence(
+                Kind.LABEL, canonical(text), span, owner=None if owner == chunk.name else owner
+            )
+        elif span.start < body:
+            if depth == 1 and after in (",", ")") and before not in ("(", ",", "{", "x"):
+                if chunk.name is not None:
+                    yield Occurrence(Kind.REGISTER, canonical(text), span, True)
+            else:
+                yield Occurrence(Kind.TYPE, canonical(text), span, after == "=")
+        elif after == "=":
+            depth = 0
+            yield Occurrence(Kind.REGISTER, canonical(text), span, True)
+        else:
+            kind = _local_kind(texts, index, opcode, depth, canonical(text) in definitions)
+            yield Occurrence(kind, canonical(text), span)
+
+
+def _local_kind(texts: list[str], index: int, opcode: str, depth: int, may_be_type: bool) -> Kind:
+    before, after = texts[index - 1], texts[index + 1]
+    if before == "label" or (opcode == "phi" and (before, after) == (",", "]")):
+        return Kind.LABEL
+    if not may_be_type:
+        return Kind.REGISTER
+    precedes_value = after[:1] in ("%", "@") and texts[index + 2] != "="
+    if precedes_value or after in _AFTER_TYPE:
+        return Kind.TYPE
+    if before == "[" or (before == "," and opcode in _PAIRED and depth == 0):
+        return Kind.REGISTER
+    is_result = after == "(" and (
+        before.isalpha() and before not in ("void", "ptr", "float", "double")
+    )
+    return Kind.TYPE if before in _BEFORE_TYPE or is_result else Kind.REGISTER
+
+
+def respell(occurrence: Occurrence, written: str, new_name: str) -> str | None:
+    sigil = occurrence.name[0]
+    bare = new_name.removeprefix(sigil)
+    if occurrence.kind in _KINDS.values():
+        return sigil + bare if bare.isascii() and bare.isdecimal() else None
+    # A number would have to fit the order of all others.
+    if occurrence.kind is Kind.OPCODE or is_numbered(sigil + bare) or not _NEW_NAME.fullmatch(bare):
+        return None
+    if bare[0] in "%@!#":
+        return None
+    name = quoted(unescaped(bare.strip('"')))
+    return sigil + name if written.startswith(sigil) else name

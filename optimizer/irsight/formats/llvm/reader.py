@@ -1,0 +1,242 @@
+"""Read one function."""
+
+from collections.abc import Collection, Mapping
+from typing import Final
+
+from ...ir import ops
+from ...ir.code import Block, Function, Instr
+from ...ir.dialect import Dialect
+from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem, Span
+from ...ir.types import Type
+from ...ir.values import Var
+from .calls import BYTE
+from .chunks import outline
+from .lexical import BLANKS, GLOBAL, Masked, canonical, is_numbered
+from .meaning import ENDS_BLOCK, FRAGILE, LEADS_BLOCK, NEEDS_PERSONALITY, REENTERS, RIGID, UNBOUND
+from .scope import Scope
+from .source import Source, Written, operand_span
+from .statements import INSIDE, Statements, shifted
+from .symbols import Header, Symbols
+from .syntax import Parsed, StatementError
+from .templates import Templates
+from .types import VOID
+
+DIALECT: Final = Dialect(reassigns=False, poison=True, bulk=BYTE, sigil="%", separator=".")
+
+_UNTOUCHABLE: Final = frozenset({"naked", "presplitcoroutine", '"coroutine.presplit"'})
+
+
+class Reader:
+    def __init__(self, symbols: Symbols, templates: Templates, text: str, views: Masked) -> None:
+        self._symbols, self._templates, self._views = symbols, templates, views
+        self._function = Function("@", text, DIALECT)
+        self._source = self._function.syntax = Source()
+        self._problems = self._function.problems
+        self._scope = Scope(symbols.types, self._problems)
+        self._header: Header | None = None
+        self._has_personality = False
+        self._traits = 0
+        self._special: list[Instr] = []
+        """The terminators, phis and other instructions with labels or traits."""
+        self._unterminated: list[Span] = []
+
+    def read(self, taken: Mapping[str, Collection[str]]) -> Function:
+        function, scope, (code, skeleton) = self._function, self._scope, self._views
+        start = len(code) - len(code.lstrip(BLANKS))
+        header_end, end, is_closed = outline(skeleton, start)
+        self._read_header(start, header_end)
+        if not is_closed and not self._problems:
+            last = len(code[:end].rstrip(BLANKS))
+            brace = "{" if header_end == end else "}"
+            self._problems.append(
+                Problem(SYNTAX_ERROR, Span(last - 1, last), f"expected `{brace}`")
+            )
+        scope.is_broken = scope.is_broken or not is_closed
+        self._read_body(min(header_end + 1, end), end - is_closed)
+        self._finish_blocks()
+        function.connect()
+        if not self._problems:
+            self._check_structure()
+        self._source.taken = {
+            scope.blocks[name] for name in taken.get(function.name, ()) if name in scope.blocks
+        }
+        self._conclude()
+        return function
+
+    def _read_header(self, start: int, end: int) -> None:
+        function, scope = self._function, self._scope
+        line = self._views.code[start:end].rstrip(BLANKS)
+        function.header.start, function.header.end = start, min(end + 1, len(function.text))
+        if name := GLOBAL.search(line):
+            function.name = canonical(name[0])
+        try:
+            parsed = Parsed(line, "entity")
+            header = self._header = self._symbols.read_header(parsed)
+        except StatementError as error:
+            self._problems.append(shifted(error.problem, start))
+            scope.give_up_on(line, is_header=True)
+            return
+        node = parsed.root.children[0]
+        self._has_personality = "personality" in map(parsed.text, node.all("PREFIX"))
+        parameters = []
+        for index, written in enumerate(node.one("parameters").all("parameter")):
+            last = written.children[-1]
+            first, stop = (start + offset for offset in parsed.span(last))
+            is_named = last.kind == "LOCAL"
+            label = (
+                scope.declare(parsed.text(last), first, stop - first)
+                if is_named
+                else scope.next_name()
+            )
+            parameter = scope.values[label] = Var(label, header.signature.parameters[index])
+            parameter.region = self._symbols.region_of_parameter(header.parameters[index])
+            parameters.append(parameter)
+            self._source.parameters.append(Span(first if is_named else stop, stop))
+        function.header.define(parameters)
+
+    def _read_body(self, first: int, last: int) -> None:
+        scope, values, statements = self._scope, self._scope.values, self._function.statements
+        pending: list[tuple[Instr, int, str, Type]] = []
+        block: Block | None = None
+        found = Statements(self._views, INSIDE, self._templates.match).between(first, last)
+        for start, end, outcome in found:
+            if outcome is None:
+                block = self._label(start, end, block)
+                continue
+            if isinstance(outcome, Problem):
+                self._problems.append(outcome)
+                scope.give_up_on(self._views.code[start:end])
+                continue
+            template, parts = outcome
+            if block is None:
+                if template.op is ops.NOTE:
+                    self._traits |= template.traits
+                    continue
+                block = self._new_block(scope.next_name())
+            args = template.args.copy()
+            instr = Instr(template.op, args, None, template.detail)
+            instr.effects, instr.flags = template.effects, template.flags
+            instr.start, instr.end, instr.syntax = start, end, (template, parts, start, end)
+            for position, hole, type_ in template.locals:
+                value = values.get(parts[hole])
+                if value is not None and value.type is type_:
+                    args[position] = value
+                    value.users[instr] = None
+                else:
+                    pending.append((instr, position, parts[hole], type_))
+            if template.type is not None:
+                name = (
+                    scope.declare(parts[1], start, len(parts[1]))
+                    if template.is_named
+                    else scope.next_name()
+                )
+                instr.result = values[name] = result = Var(name, template.type)
+                instr.results, result.definition = (result,), instr
+            block.append(instr)
+            statements.append(instr)
+            if template.traits or template.labels:
+                self._special.append(instr)
+                if template.traits & ENDS_BLOCK:
+                    block = None
+        if block is not None or not self._function.blocks:
+            self._leave_open(block or self._new_block(scope.next_name()), Span(last, last + 1))
+        for use in pending:
+            scope.bind(*use)
+
+    def _label(self, start: int, end: int, previous: Block | None) -> Block:
+        if previous is not None:
+            self._leave_open(previous, Span(start, end))
+        written = "%" + self._views.code[start : end - 1]
+        block = self._new_block(self._scope.declare(written, start, end - 1 - start))
+        block.start, block.end = start, end
+        self._function.statements.append(block)
+        return block
+
+    def _new_block(self, name: str) -> Block:
+        block = self._scope.blocks[name] = Block(name)
+        self._function.blocks.append(block)
+        return block
+
+    def _leave_open(self, block: Block, following: Span) -> None:
+        self._unterminated.append(following)
+        self._end_implicitly(block, Instr(ops.UNREACHABLE, []))
+
+    @staticmethod
+    def _end_implicitly(block: Block, terminator: Instr) -> None:
+        terminator.implicit = True
+        block.append(terminator)
+
+    def _finish_blocks(self) -> None:
+        for instr in self._special:
+            written = Written(*instr.syntax)
+            self._traits |= written.template.traits
+            blocks = self._scope.labels(written)
+            if instr.op is ops.PHI:
+                if len(blocks) != len(instr.args):
+                    instr.args, blocks = [], []
+            elif instr.op is ops.CALL and written.template.traits & FRAGILE and blocks:
+                # The result of a `callbr` exists on all its edges, unlike that of an `invoke`.
+                self._end_implicitly(instr.block, Instr(ops.OPAQUE, [], None, None, blocks))
+                continue
+            elif instr.op not in ops.PLAIN_JUMPS:
+                for target in blocks[instr.op is ops.CALL :]:
+                    target.anchored = True
+            instr.blocks = blocks
+        if not self._scope.is_broken:
+            message = "the block before this has no terminator, such as `br` or `ret`"
+            self._problems += [Problem(INVALID_IR, span, message) for span in self._unterminated]
+
+    def _check_structure(self) -> None:
+        assert self._header is not None
+        result = self._header.signature.result
+        for instr in self._special:
+            traits, span, message = instr.syntax[0].traits, instr.span, ""
+            if instr.op is ops.RETURN:
+                given = instr.syntax[0].args[0].type if instr.args else VOID
+                if not self._symbols.types.agree(given, result):
+                    span = operand_span(instr, 0) if instr.args else span
+                    message = f"this function returns `{result}`, not `{given}`"
+            elif traits & NEEDS_PERSONALITY and not self._has_personality:
+                message = "this needs a function with a `personality`"
+            elif traits & LEADS_BLOCK and _first_real(instr.block) is not instr:
+                message = "this must come first in its block, after any phis"
+            elif instr.op is ops.CALL and instr.blocks and not _is_handler(instr.blocks[1]):
+                message = f"`{instr.blocks[1].name}` must start with a `landingpad` or another pad"
+            if message:
+                self._problems.append(Problem(INVALID_IR, span, message))
+
+    def _conclude(self) -> None:
+        function, header, traits, source = self._function, self._header, self._traits, self._source
+        source.is_consecutive = self._scope.is_consecutive
+        source.is_renamable = self._scope.is_bound and not (
+            self._scope.is_broken or traits & UNBOUND
+        )
+        for block in source.taken:
+            block.anchored = True
+        function.little_endian = self._symbols.types.layout.is_little_endian
+        function.reentered = bool(traits & REENTERS)
+        function.reshapable = not (traits & RIGID or any(is_numbered(b.name) for b in source.taken))
+        function.replaceable = header is None or self._symbols.is_replaceable(header)
+        if header is not None and (marks := _UNTOUCHABLE.intersection(header.attributes)):
+            withhold_advice(function, f"it is `{min(marks)}`")
+        elif traits & FRAGILE:
+            reasons = "`uselistorder`, `callbr`, a label or wrapped value as an operand or a constant that can trap"
+            withhold_advice(function, f"it holds {reasons}")
+
+
+def withhold_advice(function: Function, reason: str) -> None:
+    function.advisable = False
+    span = Span(function.header.start, function.header.start + len("define"))
+    function.notices = [Problem(NO_ADVICE, span, f"this function gets no advice, since {reason}")]
+
+
+def _first_real(block: Block) -> Instr:
+    return next(i for i in block.instrs if i.op is not ops.PHI and i.op is not ops.DEBUG)
+
+
+def leads_block(instr: Instr) -> bool:
+    return instr.syntax is not None and bool(instr.syntax[0].traits & LEADS_BLOCK)
+
+
+def _is_handler(block: Block) -> bool:
+    return leads_block(_first_real(block))

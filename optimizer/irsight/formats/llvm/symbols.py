@@ -1,0 +1,137 @@
+"""The globals of one module. Each declaration is parsed when something first needs it."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Final, NamedTuple
+
+from ...ir.types import ANY, Type
+from ...ir.values import Const, Region
+from .attributes import Attributes, number, split_attribute
+from .lexical import canonical
+from .syntax import Node, Parsed, StatementError
+from .types import Signature, Types
+
+INTERPOSABLE: Final = frozenset({"weak", "linkonce", "extern_weak", "common"})
+_REPLACEABLE: Final = INTERPOSABLE | {"weak_odr", "linkonce_odr", "available_externally"}
+_LOCAL: Final = frozenset({"private", "internal", "dso_local", "hidden", "protected"})
+MAX_IMPLIED_ALIGN: Final = 4
+"""What LLVM assumes of an `i64` when no layout is stated."""
+
+
+class Header(NamedTuple):
+    name: str
+    signature: Signature
+    prefix: Attributes
+    """Linkage, calling convention and the attributes of the result."""
+    attributes: Attributes
+    parameters: tuple[Attributes, ...]
+    is_definition: bool
+
+
+class Symbols:
+    def __init__(self, types: Types, definitions: Mapping[str, str], interposes: bool) -> None:
+        self.types = types
+        self._definitions = definitions
+        self._interposes = interposes
+        self._groups: dict[str, Attributes] = {}
+        self._addresses: dict[str, Const] = {}
+        self._headers: dict[str, Header] = {}
+
+    def attributes(self, parsed: Parsed, nodes: Iterable[Node]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for node in nodes:
+            if node.kind == "attribute":
+                name, argument = split_attribute(parsed.text(node))
+                found.update(self._group(canonical(name)) if name[0] == "#" else {name: argument})
+                if name == "align" and (align := number(found, name, -1)).bit_count() != 1:
+                    if align:
+                        raise parsed.invalid(node, "an alignment must be a power of two")
+                elif name == "align" and not 0 < align <= 1 << 32:
+                    raise parsed.invalid(node, "an alignment must be a power of two up to 2^32")
+        return found
+
+    def alignment(self, attributes: Attributes, type_: Type) -> int:
+        """The stated alignment, or else the least that the type implies."""
+        placement = self.types.placement(type_)
+        implied = (
+            placement.align if placement.is_certain else min(placement.align, MAX_IMPLIED_ALIGN)
+        )
+        return number(attributes, "align") or implied
+
+    def address(self, name: str) -> Const | None:
+        """None if the global is not defined. Its type is ANY if the definition is broken."""
+        if name not in self._addresses and name in self._definitions:
+            self._addresses[name] = Const(ANY, name)
+            with suppress(StatementError):
+                self._describe(self._addresses[name], Parsed(self._definitions[name], "entity"))
+        return self._addresses.get(name)
+
+    def header(self, name: str) -> Header | None:
+        self.address(name)
+        return self._headers.get(name)
+
+    def read_header(self, parsed: Parsed) -> Header:
+        node = parsed.root.children[0]
+        result, parameters = node.one("type"), node.one("parameters")
+        before = node.children.index(result)
+        signature = self.types.signature(parsed, self.types.read(parsed, result), parameters)
+        for type_ in signature.parameters:
+            self.types.placement(type_)
+        return Header(
+            canonical(parsed.text(node.one("GLOBAL"))),
+            signature,
+            self.attributes(parsed, node.children[:before]),
+            self.attributes(parsed, node.children[before:]),
+            tuple(self.attributes(parsed, p.children) for p in parameters.all("parameter")),
+            parsed.text(node.children[0]) == "define",
+        )
+
+    def is_replaceable(self, header: Header) -> bool:
+        may_be_interposed = self._interposes and _LOCAL.isdisjoint(header.prefix)
+        return may_be_interposed or not _REPLACEABLE.isdisjoint(header.prefix)
+
+    def region_of_parameter(self, attributes: Attributes) -> Region | None:
+        copied = self.types.parse(attributes["byval"]) if attributes.get("byval") else None
+        extent = max(number(attributes, "dereferenceable"), _extent(copied or ANY))
+        distinct = "noalias" in attributes or "byval" in attributes
+        readonly = "noalias" in attributes and "readonly" in attributes
+        region = Region(distinct, readonly, extent, number(attributes, "align", 1))
+        return None if region == Region() else region
+
+    def space(self, attributes: Attributes, default: int = 0) -> int:
+        written = attributes.get("addrspace")
+        return default if written is None else self.types.layout.space(f"({written})")
+
+    def _group(self, name: str) -> Attributes:
+        if name not in self._groups:
+            self._groups[name] = {}
+            with suppress(StatementError, KeyError):
+                parsed = Parsed(self._definitions[name], "entity")
+                self._groups[name] = self.attributes(parsed, parsed.root.children[0].children)
+        return self._groups[name]
+
+    def _describe(self, address: Const, parsed: Parsed) -> None:
+        node, types = parsed.root.children[0], self.types
+        if node.kind == "header":
+            header = self._headers[address.name] = self.read_header(parsed)
+            space = self.space(header.attributes, types.layout.program_space)
+            address.type = types.pointer(types.function(header.signature), space)
+            return
+        content = types.read(parsed, node.one("type"))
+        attributes = self.attributes(parsed, node.children)
+        if node.kind == "alias":
+            aliasee = node.all("typed")
+            if aliasee and (written := types.read(parsed, aliasee[0].children[0])) in types.spaces:
+                address.type = types.pointer(content, types.spaces[written])
+            return
+        address.type = types.pointer(content, self.space(attributes))
+        address.region = Region(
+            distinct=INTERPOSABLE.isdisjoint(attributes),
+            readonly=parsed.text(node.one("VARIABLE")) == "constant",
+            extent=0 if "extern_weak" in attributes else _extent(content),
+            align=self.alignment(attributes, content),
+        )
+
+
+def _extent(type_: Type) -> int:
+    return (type_.size or 0) if type_.portable else 0
