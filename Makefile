@@ -3,13 +3,14 @@ PYTEST_FLAGS ?=
 
 BIN := .venv/bin
 SETUP := .venv/.installed
+NODE_SETUP := vscode-extension/node_modules/.package-lock.json
 
 # What `make judges` puts in .tools comes last, so that the user's own programs win.
 TOOLS := $(CURDIR)/.tools
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-all judges lint format clean
+.PHONY: help setup demo test test-all vsix judges lint format clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,8 +32,15 @@ demo: $(SETUP) ## Show the findings in examples/, then their fixes as a diff
 test: $(SETUP) ## Run the tests that need no outside tool
 	$(BIN)/pytest -m 'not judge' $(PYTEST_FLAGS)
 
-test-all: $(SETUP) judges ## Install the outside judges, and run the tests that need them
+test-all: $(SETUP) judges vsix ## Install the outside judges, and run the tests that need them
 	$(BIN)/pytest -m judge $(PYTEST_FLAGS)
+
+vsix: $(NODE_SETUP) ## Package the VS Code extension as dist/irsight.vsix
+	mkdir -p dist
+	cd vscode-extension && npm run --silent package -- --out ../dist/irsight.vsix
+
+$(NODE_SETUP): vscode-extension/package-lock.json
+	cd vscode-extension && npm ci --ignore-scripts --no-audit --no-fund
 
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
@@ -48,4 +56,4 @@ format: $(SETUP) ## Lay out the Python code
 	$(BIN)/ruff format
 
 clean: ## Remove .venv, .tools and what was built
-	rm -rf .venv .tools build dist
+	rm -rf .venv .tools build dist vscode-extension/build vscode-extension/dist vscode-extension/node_modules
