@@ -42,6 +42,9 @@ vsix: $(NODE_SETUP) ## Package the VS Code extension as dist/irsight.vsix
 $(NODE_SETUP): vscode-extension/package-lock.json
 	cd vscode-extension && npm ci --ignore-scripts --no-audit --no-fund
 
+campaign: $(SETUP) ## Try every fix on 20,000 generated programs, or on PROGRAMS of them
+	$(BIN)/python -m campaigns.generated $(PROGRAMS)
+
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
 

@@ -99,9 +99,9 @@ class _Machine:
         stop = self._execute(routine.start_of(start.block))
         return Outcome(self._result, self._profile(), stop)
 
-    def _execute(self, segment: Segment | None) -> Stop | None:
+    def _execute(self, upcoming: Segment | None) -> Stop | None:
         frames, runtime = self._frames, self._runtime
-        while segment is not None:
+        while (segment := upcoming) is not None:
             frame = frames[-1]
             registers = frame.registers
             step = None
@@ -115,13 +115,13 @@ class _Machine:
                     raise FaultError(
                         f"the program ran past the limit of {runtime.limits.steps:,} steps"
                     )
-                segment = segment.leave(registers)
+                upcoming = segment.leave(registers)
             except (ThrowError, FaultError, KeyError) as error:
                 position = segment.steps.index(step) if step else len(segment.instrs) - 1
                 self._skipped.update(i.op for i in segment.instrs[position + 1 :] if not i.implicit)
                 at = segment.instrs[position]
-                segment = self._catch(at, error.value) if isinstance(error, ThrowError) else None
-                if segment is None:
+                upcoming = self._catch(at, error.value) if isinstance(error, ThrowError) else None
+                if upcoming is None:
                     function = frame.routine.function
                     span = at.span if at.start >= 0 else _written_near(at, function).span
                     return Stop(self._explained(error), function.name, span)

@@ -26,7 +26,7 @@ class Segment:
         self.steps: list[Step] = []
         self.counted: list[Instr] = []
         """The statements that it runs."""
-        self.cost = 1
+        self.cost = 0
         self.runs = 0
 
 

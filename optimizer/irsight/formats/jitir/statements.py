@@ -45,6 +45,10 @@ class Line:
         self.places: Sequence[Extent | None] = form.operands
         """Where each operand of the instruction is written."""
 
+    @property
+    def statement(self) -> str:
+        return self.text(self.form.body) or self.code
+
     def text(self, extent: Extent | None) -> str:
         return extent.text(self.parts) if extent else ""
 

@@ -47,12 +47,12 @@ class JitIrWriter(Writer):
         text = self._printed(instr, _operands(instr))
         if line is None:
             return text
-        return _spaced_like(line.text(line.form.body) or line.code, text)
+        return _spaced_like(line.statement, text)
 
     def _printed(self, instr: Instr, args: list[str]) -> str:
         op, line = instr.op, instr.syntax
-        if op is ops.NOTE or op is ops.DEBUGGER:
-            return str(line.text(line.form.body) or line.code)
+        if op is ops.NOTE or op is ops.DEBUGGER or not self.function.advisable:
+            return str(line.statement)
         if op is ops.ENTRY:
             return _listed("osr", [result.name for result in instr.results])
         target = instr.result.name if instr.result else ""
@@ -223,7 +223,8 @@ def _spaced_like(old: str, new: str) -> str:
         return new
     before, after = [*TOKEN.finditer(old)], [*TOKEN.finditer(new)]
     if [*map(_role, before)] == [*map(_role, after)]:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for was, now in zip(before, after, strict=True):
             pieces += old[done : was.start()], now[0]
             done = was.end()
