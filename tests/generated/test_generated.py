@@ -54,7 +54,7 @@ def test_each_fix_is_sound_alone(text):
 def test_the_programs_use_the_whole_language():
     opcodes = {
         occurrence.name
-        for seed in range(60)
+        for seed in range(PROGRAMS)
         for chunk in FORMAT.split(generate(Random(seed)))
         if chunk.name == "@work"
         for occurrence in FORMAT.module([]).occurrences(chunk)

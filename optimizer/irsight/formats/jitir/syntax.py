@@ -178,7 +178,8 @@ def _bad_opcode(line: str) -> RefusedLineError:
     if opcode in OPCODES:
         lack = "has no result to assign" if before[1] else "needs a destination, such as `%d =`"
         return RefusedLineError(f"`{opcode}` {lack}", span)
-    suggestion = nearest(opcode.lower(), OPCODES)
+    completions = (known for known in OPCODES if known.startswith(opcode))
+    suggestion = nearest(opcode, completions) or nearest(opcode.lower(), OPCODES)
     hint = f"; did you mean `{suggestion}`?" if suggestion else ""
     return RefusedLineError(f"expected an instruction, found `{opcode}`{hint}", span, suggestion)
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Final
 
 from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.details import Item, Shape, Snapshot
 from ...ir.editor import Editor
-from ...ir.values import Const
+from ...ir.values import Const, Value
 from ..base import Format
 from ..writer import Writer
 from .phis import is_region_edge, nearest_labels
@@ -159,13 +160,16 @@ def _targets(instr: Instr) -> Sequence[Block]:
 
 def _operands(instr: Instr) -> list[str]:
     """A literal that is still there keeps its spelling, such as `2e3`."""
-    names = [arg.name for arg in instr.args]
     line: Line | None = instr.syntax
-    for position, place in enumerate(line.places[: len(names)] if line else ()):
-        arg = instr.args[position]
-        if line and isinstance(arg, Const) and literal(written := line.text(place)) is arg:
-            names[position] = written
-    return names
+    if line is None or not any(isinstance(arg, Const) for arg in instr.args):
+        return [arg.name for arg in instr.args]
+    written = [line.text(place) for place in line.places]
+    spellings: dict[Value | None, str] = {literal(word): word for word in written}
+    in_place = chain(written, repeat(""))
+    return [
+        word if literal(word) is arg else spellings.get(arg, arg.name)
+        for arg, word in zip(instr.args, in_place, strict=False)
+    ]
 
 
 def _listed(opening: str, items: Sequence[str]) -> str:
