@@ -7,6 +7,7 @@ from functools import cached_property
 from ..ir.code import Block, Function, Instr
 from .aliases import Aliases
 from .dominators import Dominators
+from .holders import Holders
 from .liveness import Liveness
 from .loops import Loops
 from .numbering import Numbering, number_values
@@ -28,11 +29,18 @@ class Analyses:
         """None if the text is SSA already. Binding changes operands, so it happens only once."""
         self.explained: set[Instr | Block] = set()
         """What the findings of earlier rules account for."""
+        self.ignored: set[Instr] = set()
+        """What a comment keeps from the current rule. No fix may take one of them along."""
 
     @cached_property
     def reachable(self) -> list[Instr]:
         """The instructions that control can reach, in reverse postorder."""
         return [instr for block in self.dominators.order for instr in block.instrs]
+
+    @cached_property
+    def sequence(self) -> dict[Instr, int]:
+        """The place of each instruction in `reachable`, which edits do not disturb."""
+        return dict(zip(self.reachable, range(len(self.reachable)), strict=True))
 
     @cached_property
     def loops(self) -> Loops:
@@ -50,6 +58,10 @@ class Analyses:
     def aliases(self) -> Aliases:
         """Knows which addresses are equal, at the price of numbering the function."""
         return self._numbered[1]
+
+    @cached_property
+    def holders(self) -> Holders:
+        return Holders(self.numbering, self.registers)
 
     @cached_property
     def plain_aliases(self) -> Aliases:

@@ -14,6 +14,9 @@ MAX_FACTS: Final = 24
 MAX_CLAUSES: Final = 16
 """How many parts of one condition are taken apart."""
 
+Relation = tuple[int, Value, Value]
+"""A predicate, and the two values of which it holds."""
+
 
 class Fact(NamedTuple):
     """A value stands in relation `predicate` to `other`, from `index` in `block` on."""
@@ -64,45 +67,52 @@ class Conditions:
         return None
 
     def learn_from_guard(self, guard: Instr) -> None:
-        self._assume(guard.args[0], True, guard.block, guard.index, guard)
+        self._record(self._implied(guard.args[0], True), guard.block, guard.index, guard)
 
     def learn_from_branch(self, branch: Instr) -> None:
         for position, target in enumerate(branch.blocks):
-            if not self._dominators.is_only_way_in(branch.block, target):
-                continue
-            if branch.op is ops.SWITCH:
-                if position:
-                    subject, case = branch.args[0], branch.args[position]
-                    self._relate(predicates.EQ, subject, case, target, -1, branch)
-            elif branch.detail is None:
-                self._assume(branch.args[0], not position, target, -1, branch)
-            else:
-                predicate = predicates.negated(branch.detail) if position else branch.detail
-                self._relate(predicate, branch.args[0], branch.args[1], target, -1, branch)
+            if self._dominators.is_only_way_in(branch.block, target):
+                self._record(self.along(branch, position), target, -1, branch)
 
-    def _assume(self, condition: Value, holds: bool, block: Block, at: int, by: Instr) -> None:
+    def along(self, branch: Instr, position: int) -> list[Relation]:
+        """What holds on one edge of a terminator."""
+        if branch.op is ops.SWITCH and position:
+            return [self._relation(predicates.EQ, branch.args[0], branch.args[position])]
+        if branch.op is not ops.BRANCH:
+            return []
+        if branch.detail is None:
+            return self._implied(branch.args[0], not position)
+        predicate = predicates.negated(branch.detail) if position else branch.detail
+        return [self._relation(predicate, *branch.args)]
+
+    def _implied(self, condition: Value, holds: bool) -> list[Relation]:
+        relations: list[Relation] = []
         clauses = [(condition, holds)]
         for clause, value in clauses:
             clause = self._numbers.get(clause, clause)
             if not isinstance(clause, Var) or len(clauses) > MAX_CLAUSES:
                 continue
-            self._relate(predicates.EQ, clause, TRUE if value else FALSE, block, at, by)
+            relations.append((predicates.EQ, clause, TRUE if value else FALSE))
             made = clause.definition
             if made.op is ops.COMPARE:
                 predicate = made.detail if value else predicates.negated(made.detail)
-                self._relate(predicate, made.args[0], made.args[1], block, at, by)
+                relations.append(self._relation(predicate, *made.args))
             elif (negated := negation_of(made)) is not None:
                 clauses.append((negated, not value))
             elif made.op is (ops.AND if value else ops.OR):
                 clauses += [(arg, value) for arg in made.args]
+        return relations
 
-    def _relate(self, predicate: int, a: Value, b: Value, block: Block, at: int, by: Instr) -> None:
-        a, b = self._numbers.get(a, a), self._numbers.get(b, b)
-        if isinstance(a, Var):
-            self.facts.setdefault(a, []).append(Fact(predicate, b, block, at, by))
-        if isinstance(b, Var):
-            fact = Fact(predicates.swapped(predicate), a, block, at, by)
-            self.facts.setdefault(b, []).append(fact)
+    def _relation(self, predicate: int, a: Value, b: Value) -> Relation:
+        return predicate, self._numbers.get(a, a), self._numbers.get(b, b)
+
+    def _record(self, relations: list[Relation], block: Block, at: int, by: Instr) -> None:
+        for predicate, a, b in relations:
+            if isinstance(a, Var):
+                self.facts.setdefault(a, []).append(Fact(predicate, b, block, at, by))
+            if isinstance(b, Var):
+                fact = Fact(predicates.swapped(predicate), a, block, at, by)
+                self.facts.setdefault(b, []).append(fact)
 
 
 def negation_of(instr: Instr) -> Value | None:

@@ -31,6 +31,10 @@ class Dominators:
             return earlier.index < later.index
         return self.dominates(earlier.block, later.block)
 
+    def place(self, instr: Instr) -> tuple[int, int]:
+        """Sorts reachable instructions so that each comes after those that precede it."""
+        return self.first[instr.block], instr.index
+
     def is_defined_at(self, value: Value, at: Instr) -> bool:
         if not isinstance(value, Var):
             return True

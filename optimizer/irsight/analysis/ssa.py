@@ -9,6 +9,7 @@ register holds there, which is how an equality between registers survives a join
 
 from bisect import bisect_left
 from functools import cached_property
+from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
@@ -16,7 +17,10 @@ from ..ir.types import ANY, BOOL, I64, Type
 from ..ir.values import UNSET, Const, Value, Var
 from .dominators import Dominators, Writes
 
-_KEEP_THEIR_KIND = (ops.MOVE, ops.PHI, ops.AND, ops.OR, ops.XOR)
+MAX_MERGED: Final = 64
+"""How many values are followed through merges, forwards or backwards."""
+
+_KEEP_THEIR_KIND: Final = (ops.MOVE, ops.PHI, ops.AND, ops.OR, ops.XOR)
 
 
 class _Register:
@@ -61,6 +65,10 @@ class RegisterView:
         if site is None:
             return UNSET
         return register.written[site][-1][1] if site in register.written else register.merged[site]
+
+    def holds(self, value: Value, at: Instr) -> bool:
+        """Whether the name of `value` still stands for it just before `at`."""
+        return not isinstance(value, Var) or self.value_in(value.name, at) is value
 
     def is_written_once(self, var: Var) -> bool:
         return self._registers[var.name].definitions == [var]
@@ -188,3 +196,34 @@ class RegisterView:
                 pending += readers.get(copy.results[0], ())
         for value, kind in kinds.items():
             value.type = kind or ANY
+
+
+def writes_behind(value: Value) -> list[Instr] | None:
+    """The written instructions that may have put `value` in its register; None if too many."""
+    values = [value]
+    writes = []
+    for current in values:
+        if not isinstance(current, Var):
+            continue
+        if not current.definition.implicit:
+            writes.append(current.definition)
+            continue
+        values += [arg for arg in dict.fromkeys(current.definition.args) if arg not in values]
+        if len(values) > MAX_MERGED:
+            return None
+    return writes
+
+
+def reads_of(written: Var) -> list[tuple[Instr, int]] | None:
+    """Each written operand that may read `written`, also through merges; None if too many."""
+    values = [written]
+    reads = []
+    for value in values:
+        for user in value.users:
+            if user.op is not ops.PHI or not user.implicit:
+                reads += [(user, place) for place, arg in enumerate(user.args) if arg is value]
+            elif user.results[0] not in values:
+                values += user.results
+                if len(values) > MAX_MERGED:
+                    return None
+    return reads

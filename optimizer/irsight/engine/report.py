@@ -36,7 +36,7 @@ class Diagnostic(NamedTuple):
         )
         return cls(
             rule,
-            Span(finding.at.start, finding.at.end),
+            Span(finding.at.start, (finding.last or finding.at).end),
             finding.message,
             finding.title if finding.fix else None,
             related,

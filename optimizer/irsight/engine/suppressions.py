@@ -68,6 +68,13 @@ class Suppressions:
         self._used.update(matches)
         return bool(matches)
 
+    def instructions(self, rule: str, function: Function) -> set[Instr]:
+        """Those on a line that ignores the rule."""
+        if not self._by_line:
+            return set()
+        everything = function.instructions()
+        return {i for i in everything if any(s.rule == rule for s in self._on_lines_of(i))}
+
     def unused(self, ran: Collection[str]) -> list[Suppression]:
         everything = (s for line in self._by_line.values() for s in line)
         return [s for s in everything if s.rule in ran and s not in self._used]

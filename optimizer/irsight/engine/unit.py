@@ -69,6 +69,7 @@ class Unit:
         if expressible is not None and rule.name not in expressible:
             return []
         hide = self.suppressions.hide
+        self.analyses.ignored = self.suppressions.instructions(rule.name, self.function)
         return [f for f in rule.find(self.analyses) if not hide(rule.name, f, self.function)]
 
     def news(self, rule: Rule) -> list[Finding]:
@@ -106,7 +107,7 @@ def _compatible(findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
         if finding.fix is None:
             continue
-        changes = {finding.at, *finding.covers, *finding.changes}
+        changes = {finding.at, *finding.changes}
         if changed.isdisjoint((*changes, *finding.needs)) and needed.isdisjoint(changes):
             changed |= changes
             needed.update(finding.needs)

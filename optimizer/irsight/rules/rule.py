@@ -43,8 +43,10 @@ class Finding:
     covers: Collection[Instr] = ()
     """The other instructions that the fix removes or moves. Later rules do not report them."""
     changes: Collection[Hashable] = ()
-    """What the fix changes besides `at` and `covers`: instructions, blocks, names of registers."""
+    """Besides `at`, the instructions and blocks that no other fix may change or count on."""
     needs: Collection[Hashable] = ()
+    last: Instr | None = None
+    """Where the reported span ends, if not with `at`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +58,15 @@ class Rule:
     """None if a reader or the engine reports it."""
     fades: bool = False
     """What it points at can go, so an editor shows it faded."""
+
+
+def deletion(*instrs: Instr) -> Fix:
+    def fix(editor: Editor) -> None:
+        for instr in instrs:
+            editor.delete(instr)
+
+    return fix
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -2,10 +2,32 @@
 
 from typing import Final
 
-from . import errors, no_advice, unused_ignore
-from .rule import Rule
+from . import (
+    constant_branch,
+    constant_value,
+    dead_code,
+    dead_store,
+    errors,
+    no_advice,
+    redundant_guard,
+    redundant_load,
+    redundant_move,
+    redundant_value,
+    unreachable_block,
+    unused_ignore,
+)
 
 ERRORS: Final = (errors.SYNTAX_ERROR, errors.UNDEFINED_NAME, errors.INVALID_IR)
-PASSES: Final[tuple[Rule, ...]] = ()
+PASSES: Final = (
+    unreachable_block.RULE,
+    redundant_move.RULE,
+    constant_value.RULE,
+    constant_branch.RULE,
+    redundant_guard.RULE,
+    redundant_load.RULE,
+    redundant_value.RULE,
+    dead_store.RULE,
+    dead_code.RULE,
+)
 UNUSED_IGNORE: Final = unused_ignore.RULE
 RULES: Final = {rule.name: rule for rule in (*ERRORS, *PASSES, UNUSED_IGNORE, no_advice.RULE)}

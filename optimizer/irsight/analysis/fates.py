@@ -1,0 +1,159 @@
+"""What becomes of the bytes that a store writes, found by walking forward over every path."""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import Final
+
+from ..ir import ops
+from ..ir.code import Block, Instr
+from ..ir.effects import EXITS, INSPECTS, LOADS, MUTATES, THROWS
+from ..ir.values import Var
+from .aliases import MUST, NO, Aliases, Location, comparable
+from .dominators import Dominators
+from .escape import follow
+
+MAX_STEPS: Final = 400
+"""Blocks and memory instructions that one query may pass."""
+MAX_MASKED: Final = 4096
+"""A longer write is overwritten whole, or not at all."""
+
+_WRITES_IN_PLACE: Final = (ops.STORE, ops.FILL, ops.COPY)
+_MATTERS: Final = INSPECTS | MUTATES | THROWS | EXITS
+_ADRIFT: Final = -1
+"""In place of a mask: round a loop, the address no longer says where the bytes are."""
+
+
+class Fates:
+    def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
+        self._dominators = dominators
+        self._aliases = aliases
+        self._accesses: dict[Block, list[Instr]] = {}
+        self._readers: dict[Var, list[Instr]] = {}
+
+    def ends(self, store: Instr) -> list[Instr] | None:
+        """What overwrites or releases the bytes on each path; None if something may read them."""
+        aliases, location = self._aliases, self._aliases.target(store)
+        if self._is_never_read(location):
+            return []
+        found: dict[Instr, None] = {}
+        accesses = self._accesses_in(store.block)
+        start = bisect_right(accesses, store.index, key=lambda instr: instr.index)
+        pending = [(store.block, start, _mask_of(location))]
+        visited: set[tuple[Block, int]] = set()
+        steps = MAX_STEPS
+        while pending:
+            block, start, unwritten = pending.pop()
+            place = location.anywhere() if unwritten == _ADRIFT else location
+            accesses = self._accesses_in(block)
+            for position in range(start, len(accesses)):
+                instr = accesses[position]
+                steps -= 1
+                if steps < 0 or aliases.may_read(instr, place):
+                    return None
+                leaves = instr.effects & THROWS or instr.op is ops.RETURN
+                if leaves and aliases.outlives(location.base, instr):
+                    return None
+                if instr.effects & MUTATES:
+                    left = self._left_by(instr, location, unwritten)
+                    if left != unwritten:
+                        found[instr], unwritten = None, left
+                    if not left:
+                        break
+            else:
+                steps -= 1
+                if steps < 0 or block not in self._can_finish:
+                    return None
+                for target in block.succs:
+                    goes_round = self._dominators.retreats(block, target)
+                    is_adrift = goes_round and not aliases.is_fixed_in(location, target)
+                    state = (target, _ADRIFT if is_adrift else unwritten)
+                    if state not in visited:
+                        visited.add(state)
+                        pending.append((target, 0, state[1]))
+        return list(found)
+
+    def _left_by(self, instr: Instr, location: Location, unwritten: int) -> int:
+        """The bytes of `location` that still matter after `instr`."""
+        op, aliases = instr.op, self._aliases
+        if op not in _WRITES_IN_PLACE and op is not ops.FREE and op is not ops.LIFETIME:
+            return unwritten
+        other = aliases.target(instr)
+        if other.base is not location.base:
+            return unwritten
+        if op is ops.FREE or (op is ops.LIFETIME and _is_whole_object(other, instr)):
+            return 0 if unwritten != _ADRIFT or _is_made_once(other) else unwritten
+        if unwritten == _ADRIFT or other.space != location.space:
+            return unwritten
+        if aliases.alias(other, location) is MUST:
+            return 0
+        if other.offset is None or other.size is None or not comparable(other, location):
+            return unwritten
+        if location.offset is None or location.size is None:
+            return unwritten
+        start = max(other.offset - location.offset, 0)
+        end = min(other.offset + other.size - location.offset, location.size)
+        if (start, end) == (0, location.size):
+            return 0
+        if start >= end or location.size > MAX_MASKED:
+            return unwritten
+        return unwritten & ~((1 << end) - (1 << start))
+
+    def _is_never_read(self, location: Location) -> bool:
+        """A short cut that needs no walk, for an object that stays in sight."""
+        base, aliases = location.base, self._aliases
+        if not isinstance(base, Var) or base.definition.op not in ops.ALLOCATIONS:
+            return False
+        if not aliases.is_never_captured(base):
+            return False
+        if base not in self._readers:
+            users = (user for name in follow(base).names for user in name.users)
+            self._readers[base] = [user for user in users if user.effects & (LOADS | EXITS)]
+        readers, rank = self._readers[base], self._dominators.rank
+        place = location.anywhere() if location.terms else location
+        return len(readers) < MAX_STEPS and all(
+            reader.block not in rank
+            or (reader.op is ops.LOAD and aliases.alias(aliases.target(reader), place) is NO)
+            for reader in readers
+        )
+
+    def _accesses_in(self, block: Block) -> list[Instr]:
+        accesses = self._accesses.get(block)
+        if accesses is None:
+            accesses = self._accesses[block] = [
+                instr
+                for instr in block.instrs
+                if instr.effects & _MATTERS or instr.op is ops.RETURN
+            ]
+        return accesses
+
+    @cached_property
+    def _can_finish(self) -> set[Block]:
+        """A store before an endless loop is meant for someone, such as a signal handler."""
+        order = self._dominators.order
+        if not self._dominators.has_cycle:
+            return set(order)
+        blocks = [block for block in order if not block.succs]
+        found = set(blocks)
+        for block in blocks:
+            blocks += [pred for pred in dict.fromkeys(block.preds) if pred not in found]
+            found.update(block.preds)
+        return found
+
+
+def _mask_of(location: Location) -> int:
+    return (1 << min(location.size or 1, MAX_MASKED)) - 1
+
+
+def _is_made_once(location: Location) -> bool:
+    base = location.base
+    return not isinstance(base, Var) or not base.definition.block.preds
+
+
+def _is_whole_object(marked: Location, marker: Instr) -> bool:
+    base = marked.base
+    if not isinstance(base, Var) or base.definition.op is not ops.SLOT or base.definition.args:
+        return False
+    return marker.detail.size is None or (marked.offset, marked.size) == (
+        0,
+        base.definition.detail.size,
+    )

@@ -1,0 +1,129 @@
+"""Let a value that is at hand take the place of an instruction's result.
+
+In SSA text the uses are renamed. Where registers are reassigned, each use needs a register that
+still holds the value there; if one has none, the instruction becomes a move.
+"""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from ..analysis.cache import Analyses
+from ..analysis.ssa import reads_of, writes_behind
+from ..ir import ops
+from ..ir.code import Instr
+from ..ir.dialect import Dialect
+from ..ir.editor import Editor
+from ..ir.kinds import admits
+from ..ir.values import UNSET, Const, Value, Var
+
+
+class Reuse(NamedTuple):
+    value: Value
+    """What is written instead, at the first use."""
+    fix: Callable[[Editor], None]
+    needs: Collection[Instr] = ()
+    """The writes that put the value in the registers that will be read."""
+
+
+def reuse(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
+    """`value` equals the result. In SSA text it must be defined wherever the result is."""
+    result, function = instr.results[0], analyses.function
+    if value is UNSET or (instr.blocks and instr.op is not ops.PHI and not function.reshapable):
+        return None
+    if not function.dialect.dynamic and value.type is not result.type:
+        return None
+    if analyses.registers is None:
+        return Reuse(value, lambda editor: editor.replace(instr, value))
+    return bypass(analyses, instr, older_only=True) or _as_move(analyses, instr, value)
+
+
+def merge_lookalike(analyses: Analyses, instr: Instr, earlier: Instr) -> Reuse | None:
+    """Reuse an instruction that differs only in its flags. It keeps those that both have."""
+    survivor, numbering = earlier.results[0], analyses.numbering
+    if survivor in numbering.inexact or analyses.holders.earlier_equal(instr.results[0]):
+        return None
+    is_at_hand = analyses.registers is None and analyses.dominators.is_defined_at(survivor, instr)
+    plan = reuse(analyses, instr, survivor) if is_at_hand else None
+    if plan is None:
+        return None
+
+    def fix(editor: Editor) -> None:
+        earlier.flags &= instr.flags
+        plan.fix(editor)
+
+    return Reuse(survivor, fix, [earlier])
+
+
+def bypass(analyses: Analyses, instr: Instr, *, older_only: bool) -> Reuse | None:
+    """Delete `instr`, and let everything that reads its result read an equal."""
+    result = instr.results[0]
+    reads = None if result.pinned else reads_of(result)
+    if reads is None:
+        return None
+    renamed: list[tuple[Instr, int, Value]] = []
+    needs: set[Instr] = set()
+    for user, position in reads:
+        equal = _equal_for(analyses, user, position, result, older_only)
+        writes = equal and writes_behind(equal)
+        if equal is None or writes is None:
+            return None
+        renamed.append((user, position, equal))
+        needs.update(writes)
+
+    def fix(editor: Editor) -> None:
+        for user, position, equal in renamed:
+            editor.set_arg(user, position, equal)
+        editor.delete(instr)
+
+    return Reuse(renamed[0][2] if renamed else result, fix, needs)
+
+
+def can_write(dialect: Dialect, user: Instr, position: int, value: Value) -> bool:
+    """Whether the text can name `value` as this operand."""
+    if not user.can_rename_arg(position) or value is UNSET:
+        return False
+    if isinstance(value, Const):
+        if not dialect.literals:
+            return user.op is ops.MOVE
+        return not dialect.dynamic or admits(user, position, value)
+    if user.op is ops.MOVE:
+        return value.name != user.results[0].name
+    return value.name != dialect.accumulator
+
+
+def _equal_for(
+    analyses: Analyses, user: Instr, position: int, result: Var, older_only: bool
+) -> Value | None:
+    dialect, holders, read = analyses.function.dialect, analyses.holders, user.args[position]
+    number = analyses.numbering.of(read)
+    if isinstance(number, Const) and can_write(dialect, user, position, number):
+        return number
+    if not user.can_rename_arg(position):
+        return None
+    for holder in holders.of(read, user.read_at(position)):
+        if holder.name == result.name or not can_write(dialect, user, position, holder):
+            continue
+        if not older_only or read is not result or holders.is_older(holder, result):
+            return holder
+    return None
+
+
+def _as_move(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
+    result = instr.results[0]
+    source = value if isinstance(value, Const) else analyses.holders.earlier_equal(result)
+    needs = source and writes_behind(source)
+    if source is None or needs is None:
+        return None
+    is_there_already = isinstance(source, Var) and source.name == result.name
+    after_phis = instr.block.first_after_phis()
+
+    def fix(editor: Editor) -> None:
+        if is_there_already and not result.pinned:
+            editor.delete(instr)
+            return
+        if instr.op is ops.PHI:
+            editor.move(instr, before=after_phis)
+            instr.blocks = ()
+        editor.become(instr, ops.MOVE, [source])
+
+    return Reuse(source, fix, [*needs, after_phis] if instr.op is ops.PHI else needs)
