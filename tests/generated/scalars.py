@@ -77,7 +77,7 @@ def divide(b):
 def floating(b):
     left = b.value(FLOAT)
     right = left if b.chance(0.2) else b.value(FLOAT)
-    if b.chance(0.3):
+    if b.chance(0.4):
         result = b.compute(BOOL, b.pick("feq", "flt", "fle", "eq", "ne") + " {}, {}", left, right)
     else:
         result = b.compute(FLOAT, b.pick("fadd", "fsub", "fmul", "fdiv") + " {}, {}", left, right)
@@ -178,7 +178,7 @@ PRODUCTIONS = {
     accumulate: 4,
     arithmetic: 9,
     divide: 3,
-    floating: 2,
+    floating: 4,
     boolean: 3,
     repeat: 7,
     long_lifetimes: 1,

@@ -17,7 +17,7 @@ def nearest_labels(function: Function) -> dict[Block, str]:
     """An entry of the function never goes by the label of the code above it."""
     labels, label = {}, ""
     for block in function.blocks:
-        if block.name or block in function.other_roots:
+        if _is_entered(block):
             label = block.name
         labels[block] = label
     return labels
@@ -27,10 +27,13 @@ def stray_blocks(function: Function) -> set[Block]:
     """The code without a label after a terminator, which nothing can reach."""
     strays: set[Block] = set()
     for above, block in zip(function.blocks, function.blocks[1:], strict=False):
-        is_entered = block.name or block in function.other_roots
-        if not is_entered and (above in strays or not block.attached):
+        if not _is_entered(block) and (above in strays or not block.attached):
             strays.add(block)
     return strays
+
+
+def _is_entered(block: Block) -> bool:
+    return bool(block.name) or block.instrs[0].op is ops.ENTRY
 
 
 def is_region_edge(source: Block) -> bool:

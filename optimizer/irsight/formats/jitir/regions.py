@@ -47,6 +47,7 @@ class Regions:
         self._arrivals: list[tuple[_Holder, _Region]] = []
         self._unvisited: list[Block] = []
         self._leaves: list[tuple[Instr, _Region]] = []
+        self._resumed: dict[Block, dict[Block, None]] = {}
         for root in function.roots:
             self._reach(root, None)
         self._propagate()
@@ -83,6 +84,8 @@ class Regions:
                 if not region.ends:  # The label must not look unreachable while `leave` names it.
                     leave.blocks = [region.handler, leave.detail]
                     self._close(region, leave.detail)
+        for end, targets in self._resumed.items():
+            end.terminator.blocks = list(targets)
         for block in self.open:
             if block.terminator.op is ops.END_FINALLY and not self._pending.get(block):
                 self.complaints[block.terminator] = "no `finally` body is running here"
@@ -158,8 +161,8 @@ class Regions:
             self._close(region, target)
         elif region.outer is not None:
             target = region.outer.handler
-        if target is not None and target not in end.succs:
-            end.terminator.blocks = [*end.succs, target]
+        if target is not None:
+            self._resumed.setdefault(end, {})[target] = None
 
     def _inherit(self, heir: _Holder, holder: _Holder) -> None:
         heirs = self._heirs.setdefault(holder, {})

@@ -38,8 +38,9 @@ class JitIrWriter(Writer):
 
     def named_blocks(self, instr: Instr) -> Iterator[Block]:
         if instr.op is ops.PHI:
-            sources = (block for block in instr.blocks if block not in self._strays)
-            yield from (self._heads[block] for block in sources if self._needs_entry(instr, block))
+            for source, arg in zip(instr.blocks, instr.args, strict=True):
+                if self._needs_entry(instr, source, arg.name):
+                    yield self._heads[source]
         else:
             yield from _targets(instr)
 
@@ -117,19 +118,19 @@ class JitIrWriter(Writer):
         """One for each label, in the order they were written."""
         line: Line | None = phi.syntax
         written = line.texts(line.form.names) if line and line.form.kind == "phi" else []
+        was_written = set(written)
         values: dict[str, str] = {}
         edges = sorted(zip(phi.blocks, args, strict=True), key=lambda e: e[0] in self._strays)
         for block, arg in edges:
-            if self._needs_entry(phi, block) or self._labels[block] in written:
+            if self._needs_entry(phi, block, arg) or self._labels[block] in was_written:
                 values.setdefault(self._labels[block], arg)
-        added = values.keys() - written
-        order = [*written, *(label for label in values if label in added)]
+        order = [*written, *(label for label in values if label not in was_written)]
         return [(label, values[label]) for label in order if label in values]
 
-    def _needs_entry(self, phi: Instr, source: Block) -> bool:
+    def _needs_entry(self, phi: Instr, source: Block, operand: str) -> bool:
         if source in self._strays:
             return False
-        return not is_region_edge(source) or phi.incoming(source).name != phi.results[0].name
+        return not is_region_edge(source) or operand != phi.results[0].name
 
     @cached_property
     def _heads(self) -> dict[Block, Block]:
