@@ -1,0 +1,62 @@
+"""What `make demo` and the manual show."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from irsight.interpreter import Limits
+from irsight_server.cli.sources import MAX_FILE_MIB
+from irsight_server.settings import Settings, find_settings
+from tests.support import judges
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("sum.ll", {"sinkable-allocation"}),
+        ("stores.ll", {"dead-store", "redundant-load"}),
+        ("moves.jitir", {"redundant-move"}),
+        ("side-exit.jitir", {"sinkable-allocation"}),
+    ],
+)
+def test_an_example_shows_its_rules_and_is_fixed_in_full(irsight, found, name, rules):
+    shutil.copy(EXAMPLES / name, name)
+    assert rules <= set(found(fields=["rule"]))
+    assert irsight("check", "--fix").status == 0
+    assert irsight("check", "--diff")[:2] == (0, b"")
+
+
+def test_the_sunk_point_is_built_once(irsight):
+    name = shutil.copy(EXAMPLES / "side-exit.jitir", ".")
+    before = irsight("run", "--profile", name)
+    irsight("check", "--fix")
+    after = irsight("run", "--profile", name)
+    assert before.out == after.out == "Point 46\n46\n"
+    assert (before.err.split()[-1], after.err.split()[-1]) == ("47", "1")
+
+
+@pytest.mark.judge
+@pytest.mark.parametrize("name", ["sum.ll", "stores.ll"])
+def test_llvm_accepts_an_example_before_and_after(irsight, name):
+    text = (EXAMPLES / name).read_text()
+    fixed = irsight("check", "--fix", "--stdin-filename", name, stdin=text).out
+    assert fixed != text
+    assert judges.llvm_as(text) == judges.llvm_as(fixed) == ""
+
+
+def test_the_settings_in_the_manual_are_valid_and_complete(write):
+    manual = (ROOT / "docs/settings.md").read_text()
+    write("irsight.toml", re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    assert find_settings(Path.cwd()).levels["dead-store"] == "error"
+    assert all(f"| `{name.replace('_', '-')}` |" in manual for name in Settings._fields[1:])
+
+
+def test_the_manual_states_the_real_limits():
+    manual = (ROOT / "docs/command-line.md").read_text()
+    assert all(f"| {limit:,} " in manual for limit in Limits())
+    assert f"{MAX_FILE_MIB} MiB" in manual
