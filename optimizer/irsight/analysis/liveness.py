@@ -44,6 +44,10 @@ class Liveness:
             for user in var.users
         )
 
+    def pressure_on_entry(self, block: Block) -> int:
+        merged = sum(bool(merge.results[0].users) for merge in block.merges)
+        return self._in[block].bit_count() + merged
+
     def pressure(self, block: Block) -> list[int]:
         """How many values are live after each instruction of `block`."""
         count = self._out[block].bit_count()

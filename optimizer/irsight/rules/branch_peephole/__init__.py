@@ -1,0 +1,44 @@
+"""A branch or jump that can be simpler.
+
+A comparison or a negation that only feeds a branch goes into it. `0 <= i` and `i < n` become one
+unsigned test, where `n` is known not to be negative. A jump to a jump goes straight on, a jump to
+the next statement goes, and two blocks that only a jump joins become one.
+
+Sound because the branch can still name the operands, and each phi keeps one value for each edge. A
+block whose address is taken, or that an exception enters, is never bypassed or merged.
+
+Before:
+    func @smaller(%a, %b) {
+      %less = lt %a, %b
+      br %less, first, second
+    first:
+      ret %a
+    second:
+      ret %b
+    }
+
+After:
+    func @smaller(%a, %b) {
+      br lt %a, %b, first, second
+    first:
+      ret %a
+    second:
+      ret %b
+    }
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+from ...analysis.cache import Analyses
+from ..rule import Finding, Level, Rule
+from .conditions import condition_peepholes
+from .jumps import jump_peepholes
+
+
+def branch_peepholes(analyses: Analyses) -> Iterator[Finding]:
+    yield from condition_peepholes(analyses)
+    yield from jump_peepholes(analyses)
+
+
+RULE: Final = Rule("branch-peephole", Level.WARNING, __doc__, branch_peepholes)

@@ -1,0 +1,139 @@
+"""An object, stack slot or `malloc` and `free` pair that is not needed, or not on every path.
+
+Its contents move into registers, with phis where paths meet. An object that a guard's exit needs is
+built in that exit, together with any that it points at. One that escapes on some paths is built on
+those paths only. A slot's debug variable follows its value.
+
+Sound because nothing else has the address while the contents are in registers, and every store is
+seen by every name of the object. An object is built at most once for each time it was allocated, so
+it keeps its identity. A slot must be accessed at constant offsets, in pieces that do not overlap.
+
+Before:
+    func @resume(%p) {
+      print %p
+    }
+    func @double(%x) {
+      %p = new Point {x: %x}
+      %small = lt %x, 1000
+      guard %small else @resume(%p)
+      %y = load %p.x
+      ret %y
+    }
+
+After:
+    func @resume(%p) {
+      print %p
+    }
+    func @double(%x) {
+      %p_x = mov %x
+      %small = lt %x, 1000
+      guard %small else @resume(%p) with %p = Point {x: %p_x}
+      %y = mov %p_x
+      ret %y
+    }
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+from ..analysis.cache import Analyses
+from ..analysis.sinking import Sinking, plan_sinking
+from ..analysis.slots import Slot, as_cells, as_plain_variable
+from ..analysis.webs import web_of
+from ..ir import ops
+from ..ir.code import Instr
+from ..transforms.dissolving import Dissolution
+from ..transforms.promotion import promote
+from .rule import Finding, Level, Rule, Witness, counted
+
+MAX_WITNESSES: Final = 8
+
+
+def sinkable_allocations(analyses: Analyses) -> Iterator[Finding]:
+    allocations = [instr for instr in analyses.reachable if instr.op in ops.ALLOCATIONS]
+    if not allocations or analyses.function.reentered:
+        return
+    planned: set[Instr] = set()
+    # Later objects tend to hold earlier ones, and it is the outermost that can go first.
+    for allocation in reversed(allocations):
+        if allocation.op is ops.SLOT or allocation.op is ops.MALLOC:
+            if slot := _promotable(allocation, analyses):
+                yield _promotion(slot, analyses)
+        elif allocation not in planned and (web := web_of(allocation, analyses)):
+            planned.update(web.allocations)
+            if plan := plan_sinking(web, analyses):
+                planned.update(made for member in plan.webs for made in member.allocations)
+                yield _sinking(plan, analyses)
+
+
+def _promotable(allocation: Instr, analyses: Analyses) -> Slot | None:
+    slot = as_plain_variable(allocation)
+    if slot is None:
+        # Where constants live in registers, it takes value numbers to see an offset.
+        aliases = analyses.plain_aliases if analyses.function.dialect.literals else analyses.aliases
+        slot = as_cells(allocation, aliases, analyses.sequence)
+        if slot is None or any(instr.blocks for instr in (allocation, *slot.markers)):
+            return None
+        if any(touch.instr.blocks for touch in slot.touches):
+            return None
+    return slot
+
+
+def _promotion(slot: Slot, analyses: Analyses) -> Finding:
+    allocation, accesses = slot.allocation, [touch.instr for touch in slot.touches]
+    name = allocation.results[0].name
+    what = "stack slot" if allocation.op is ops.SLOT else "heap block"
+    writes = sum([touch.writes for touch in slot.touches])
+    message = f"{what} `{name}` is never used"
+    if accesses:
+        message = (
+            f"{what} `{name}` never escapes, so registers can replace it, its "
+            f"{counted(len(accesses) - writes, 'read')} and its {counted(writes, 'write')}"
+        )
+    _ = analyses.sequence  # Taken before any fix moves an instruction.
+    return Finding(
+        allocation,
+        message,
+        f"Keep `{name}` in registers",
+        lambda editor: promote(editor, analyses, slot),
+        [Witness(t.instr, "written here") for t in slot.touches if t.writes][:MAX_WITNESSES],
+        covers=[*accesses, *slot.derived, *slot.markers, *slot.null_tests],
+        changes=[access for access in accesses if access.op is ops.COPY],
+    )
+
+
+def _sinking(plan: Sinking, analyses: Analyses) -> Finding:
+    allocations = sorted(
+        (a for web in plan.webs for a in web.allocations), key=analyses.sequence.__getitem__
+    )
+    name = allocations[0].results[0].name
+    exits = [guard for web in plan.webs for guard in web.exits if guard not in plan.real]
+    escapes = [escape for web in plan.webs for escape in web.escapes]
+    related = [Witness(guard, "built only if this guard fails") for guard in exits]
+    if plan.real:
+        message = f"`{name}` escapes on some paths only, and need not be allocated on the others"
+        related = [Witness(escape, "escapes here") for escape in escapes]
+    elif exits:
+        message = f"`{name}` is needed only if a guard fails, and can be built then"
+    else:
+        message = f"`{name}` never escapes, so registers can replace it"
+    related += [Witness(other, "this allocation goes with it") for other in allocations[1:]]
+    replaced = [
+        instr
+        for web in plan.webs
+        for instr in (*web.copies, *web.accesses, *web.questions)
+        if instr not in plan.real and not instr.implicit
+    ]
+    return Finding(
+        allocations[0],
+        message,
+        f"Sink `{name}`",
+        Dissolution(plan, analyses).apply,
+        related[:MAX_WITNESSES],
+        covers=[*allocations[1:], *replaced, *(link.maker for link in plan.links)],
+        changes=[*allocations, *replaced, *(source.terminator for source, _ in plan.built_between)],
+        needs=escapes,
+    )
+
+
+RULE: Final = Rule("sinkable-allocation", Level.WARNING, __doc__, sinkable_allocations, fades=True)
