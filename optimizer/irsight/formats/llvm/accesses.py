@@ -5,7 +5,7 @@ from typing import Final
 from ...ir import ops
 from ...ir.arithmetic import unsigned
 from ...ir.details import RAW, Access, Storage
-from ...ir.types import ANY, ARRAY, BOOL, FLOAT, INTEGER, POINTER, STRUCT, Type
+from ...ir.types import ANY, ARRAY, BOOL, FLOAT, INTEGER, OTHER, POINTER, STRUCT, Type
 from .attributes import Attributes
 from .meaning import Lowering
 from .syntax import Node
@@ -33,6 +33,8 @@ def alloca(at: Lowering) -> None:
         at.types.placement(type_),
     )
     size, align = placement.stride, at.symbols.alignment(options, type_)
+    if list(options) == ["addrspace", "align"]:
+        raise at.parsed.invalid(at.node.all("attribute")[1], "`align` must come before `addrspace`")
     for count in at.take_typed():
         at.expect_kind(count, INTEGER)
         if count.integer is not None:
@@ -62,7 +64,7 @@ def _access(at: Lowering, type_: Type, node: Node) -> None:
     at.expect_kind(at.meaning.operands[-1], POINTER)
     _require_size(at, type_, node)
     options, words = _options(at), set(map(at.parsed.text, at.node.all("WORD")))
-    if "atomic" in words and type_.kind in (STRUCT, ARRAY):
+    if "atomic" in words and type_.kind in (STRUCT, ARRAY, OTHER) and type_ is not ANY:
         raise at.parsed.invalid(node, f"`{type_}` cannot be accessed atomically")
     if words or options.keys() - {"align"}:
         at.be(ops.BARRIER)

@@ -10,6 +10,7 @@ from ...ir.values import Const
 from .syntax import Node, Parsed
 from .types import Types, is_scalable, lane
 
+MAX_LANES: Final = 1024
 MIN_INDEX_SIZE: Final = 4
 """With narrower addresses, offsets that the alias analysis takes to differ may wrap to one."""
 
@@ -96,6 +97,7 @@ def _field_number(index: Operand) -> int | None:
     constant = index.constant
     if constant is None or lane(index.type).bits != 32:
         return None
-    if index.type.kind == VECTOR and constant.members is not None:
-        constant = constant.members(0)
+    if index.type.kind == VECTOR and constant.members is not None and not is_scalable(index.type):
+        lanes = set(map(constant.members, range(min(index.type.count, MAX_LANES))))
+        constant = lanes.pop() if len(lanes) == 1 else constant
     return constant.value if isinstance(constant.value, int) else None

@@ -27,7 +27,7 @@ from .addresses import Operand
 from .attributes import Attributes, access_of, memory_of
 from .intrinsics import implied_attributes
 from .lexical import canonical
-from .meaning import FAST_MATH, FRAGILE, REENTERS, UNBOUND, Lowering
+from .meaning import FAST_MATH, FRAGILE, MUST_TAIL, PASSES_ON, REENTERS, UNBOUND, Lowering
 from .symbols import Header
 from .syntax import Node
 from .types import LABEL, METADATA, TOKEN, VOID, Signature
@@ -96,6 +96,7 @@ def _note(at: Lowering, name: Node, parts: Sequence[Node]) -> None:
 
 def call(at: Lowering) -> None:
     site = _Site(at)
+    site.check()
     if at.node.kind != "call":
         at.end_block()
         at.meaning.traits |= FRAGILE * (at.node.kind == "callbr")
@@ -137,6 +138,23 @@ class _Site:
         self._is_mismatched = self._header is not None and not at.types.agree(
             at.types.function(self._header.signature), at.types.function(self.signature)
         )
+
+    def check(self) -> None:
+        parsed, is_intrinsic = self._at.parsed, self.name.startswith("@llvm.")
+        if is_intrinsic and self._is_mismatched:
+            raise parsed.invalid(self.callee, f"`{self.name}` is declared with another type")
+        if self.signature.result is TOKEN and not is_intrinsic:
+            raise parsed.invalid(self.callee, "only an intrinsic can return a `token`")
+        for position, argument in enumerate(self.arguments):
+            is_local = any(operand.constant is None for operand in argument.operands)
+            if is_local and "immarg" in self._parameter(position):
+                raise parsed.invalid(argument.node, "this argument must be a constant")
+        arguments = self._at.node.one("arguments")
+        if self._at.opcode == "musttail":
+            self._at.meaning.traits |= PASSES_ON if arguments.all("ELLIPSIS") else 0
+            self._at.meaning.traits |= MUST_TAIL
+        elif arguments.all("ELLIPSIS"):
+            raise parsed.invalid(arguments.one("ELLIPSIS"), "only `musttail` can pass on `...`")
 
     def wraps_all(self) -> bool:
         return self.signature.result is VOID and all(a.type is METADATA for a in self.arguments)

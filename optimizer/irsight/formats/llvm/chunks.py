@@ -50,7 +50,7 @@ _LINE_REST: Final = re.compile(rf"(?:[ \t\f\v]++|(?>{COMMENT}))*(?:\r\n?|\n|\Z)"
 _DATA: Final = re.compile(
     rf"\s*(?:[\[<{{]|%{NAME}\s*+(?!=)|(?:i\d+|ptr|void|float|double|half){WORD_END})"
 )
-_EMPTY: Final = re.compile(r"\s*\}")
+_HAS_DATA: Final = re.compile(r"\s(?:prefix|prologue)\b")
 _IDLE: Final = re.compile(r"(?:\s++|;[^\r\n]*+)*")
 _OPAQUE_POINTER: Final = re.compile(rf"ptr(?<![-\w$.%@!]ptr){WORD_END}")
 _METADATA_LINE: Final = re.compile(r"^(![1-9]\d*) = (.*)", re.MULTILINE)
@@ -131,8 +131,10 @@ def outline(text: str, start: int) -> Outline:
         if bracket in "\r\n":
             end = position + len(bracket)
             return Outline(end if body < 0 else body, end, False)
-        if bracket == "{" and body < 0 and _opens_body(text, position, depth, has_parameters):
-            body, depth = position, 0
+        if bracket == "{" and body < 0:
+            follows_header = has_parameters and depth == 0
+            if _opens_body(text, start, position, follows_header):
+                body, depth = position, 0
         depth += 1 if bracket in "({" else -1
         has_parameters = has_parameters or (bracket == "(" and text.find("@", start, position) >= 0)
         position += 1
@@ -140,14 +142,15 @@ def outline(text: str, start: int) -> Outline:
             return Outline(body, position, True)
 
 
-def _opens_body(text: str, brace: int, depth: int, has_parameters: bool) -> bool:
+def _opens_body(text: str, start: int, brace: int, follows_header: bool) -> bool:
     """Otherwise the brace is that of a struct type, of `prefix` data or of metadata."""
+    if text[brace - 1] in "!<":
+        return False
+    if follows_header and not _HAS_DATA.search(text, start, brace):
+        return True
     if _DATA.match(text, brace + 1):
         return False
-    if _EMPTY.match(text, brace + 1):
-        return depth == 0 and has_parameters and text[brace - 1] not in "!<"
-    ends_line = _LINE_REST.match(text, brace + 1) is not None
-    return text[brace - 1] != "!" and (ends_line or (depth == 0 and has_parameters))
+    return follows_header or _LINE_REST.match(text, brace + 1) is not None
 
 
 def _end_of(skipping: re.Pattern[str], text: str, position: int) -> int:

@@ -27,9 +27,16 @@ CASTS: Final = {
 _RESIZES: Final = dict.fromkeys(("fpext", "fptrunc"), ops.RESIZE_FLOAT)
 _CAST_FLAGS: Final = FAST_MATH | _WRAPS | {"nneg"}
 INTEGER_TESTS: Final = {
-    **{"eq": predicates.EQ, "ne": predicates.NE},
-    **{"slt": predicates.LT, "sle": predicates.LE, "sgt": predicates.GT, "sge": predicates.GE},
-    **{"ult": predicates.ULT, "ule": predicates.ULE, "ugt": predicates.UGT, "uge": predicates.UGE},
+    "eq": predicates.EQ,
+    "ne": predicates.NE,
+    "slt": predicates.LT,
+    "sle": predicates.LE,
+    "sgt": predicates.GT,
+    "sge": predicates.GE,
+    "ult": predicates.ULT,
+    "ule": predicates.ULE,
+    "ugt": predicates.UGT,
+    "uge": predicates.UGE,
 }
 # A predicate's place in this list is its set of outcomes.
 _ORDERED: Final = ("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord")

@@ -26,7 +26,7 @@ from .addresses import Operand, step_of
 from .casts import cast_fault
 from .lexical import canonical, unescaped
 from .symbols import Symbols
-from .syntax import Node, Parsed
+from .syntax import TABLE_RUN, Node, Parsed
 from .types import TOKEN, VOID, lane
 
 MAX_DIGITS: Final = 1000
@@ -172,7 +172,7 @@ class Constants:
                 raise parsed.invalid(node, fault)
             if opcode == "bitcast" and type_.kind == POINTER:
                 _place_inside(constant, parts, 0)
-        elif opcode == "getelementptr":
+        elif opcode == "getelementptr" and not (parsed.is_abridged and text.count(",") > TABLE_RUN):
             nodes = node.all("typed")
             operands = [Operand(n, p.type, p) for n, p in zip(nodes, parts, strict=True)]
             step, result = step_of(self.types, parsed, others[0], operands)

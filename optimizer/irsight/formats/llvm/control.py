@@ -83,5 +83,6 @@ def funclet(at: Lowering) -> None:
 
 
 def use_order(at: Lowering) -> None:
+    at.take_typed([n for n in at.node.all("typed") if n.children[0].children[0].kind != "LABEL"])
     at.be(ops.NOTE)
     at.meaning.traits |= FRAGILE | UNBOUND

@@ -13,7 +13,7 @@ _NOT_VALUES: Final = ("attribute", "attachment")
 
 
 def check_entity(constants: Constants, line: str) -> None:
-    """Raises `StatementError`. The inside of metadata, half of a file built with -g, is not parsed."""
+    """Raises `StatementError`. Metadata, which is half of a file built with -g, is skimmed."""
     if line[0] in "!^" and _METADATA.fullmatch(line) and (line[0] == "^" or _is_one_node(line)):
         return
     parsed = Parsed(line, "entity")
@@ -31,7 +31,7 @@ def check_entity(constants: Constants, line: str) -> None:
 
 
 def _is_one_node(line: str) -> bool:
-    return line.count("=") == 1 and line.count("(") == line.count(")")
+    return line.count("=") == 1 and "%" not in line and line.count("(") == line.count(")")
 
 
 def _check_variable(constants: Constants, parsed: Parsed, node: Node) -> None:

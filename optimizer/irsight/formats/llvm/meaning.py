@@ -26,6 +26,9 @@ LEADS_BLOCK: Final = 1 << 4
 UNBOUND: Final = 1 << 5
 """It names locals that are not its operands, so nothing may be renumbered."""
 NEEDS_PERSONALITY: Final = 1 << 6
+MUST_TAIL: Final = 1 << 7
+PASSES_ON: Final = 1 << 8
+"""It passes on the variable arguments."""
 
 
 @dataclass(slots=True)

@@ -115,7 +115,8 @@ class LlvmModule(Module):
         return not has_other_globals or all(map(self._is_defined, names))
 
     def link(self, chunks: Sequence[Chunk], texts: Sequence[str]) -> Sequence[str]:
-        linked, declared = list(texts), set()
+        linked = list(texts)
+        declared: set[str] = set()
         labels: dict[tuple[str, str], str] = {}
         for position, (chunk, text) in enumerate(zip(chunks, texts, strict=True)):
             if chunk.name is None or text == chunk.text:
@@ -200,7 +201,7 @@ class LlvmModule(Module):
         return frozenset(name for name in names if name[0] in "@%$!" and name != '@""')
 
     def _changes_since(self, older: "LlvmModule") -> tuple[frozenset[str] | None, bool]:
-        """The names that chunks may read differently, or None for all; and whether a global is new."""
+        """The names whose meaning has changed, or None for all; and if a global came or went."""
         if self._changes is None or self._changes[0]() is not older:
             self._changes = (ref(older), *self._compare(older))
         return self._changes[1:]

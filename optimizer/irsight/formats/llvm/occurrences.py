@@ -7,7 +7,7 @@ from typing import Final
 from ...ir.text import Span
 from ..base import Chunk, Kind, Occurrence
 from .chunks import outline
-from .lexical import NAME, WORD_END, WORD_START, canonical, is_numbered, masked, quoted, unescaped
+from .lexical import NAME, WORD_START, canonical, is_numbered, masked, quoted, unescaped
 from .opcodes import OPCODES
 
 _TOKEN: Final = re.compile(

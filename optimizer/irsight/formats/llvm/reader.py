@@ -12,14 +12,14 @@ from ...ir.values import Var
 from .calls import BYTE
 from .chunks import outline
 from .lexical import BLANKS, GLOBAL, Masked, canonical, is_numbered
-from .meaning import ENDS_BLOCK, FRAGILE, LEADS_BLOCK, NEEDS_PERSONALITY, REENTERS, RIGID, UNBOUND
+from .meaning import ENDS_BLOCK, FRAGILE, REENTERS, RIGID, UNBOUND
 from .scope import Scope
-from .source import Source, Written, operand_span
+from .source import Source, Written
 from .statements import INSIDE, Statements, shifted
+from .structure import structure_problems
 from .symbols import Header, Symbols
 from .syntax import Parsed, StatementError
 from .templates import Templates
-from .types import VOID
 
 DIALECT: Final = Dialect(reassigns=False, poison=True, bulk=BYTE, sigil="%", separator=".")
 
@@ -34,7 +34,6 @@ class Reader:
         self._problems = self._function.problems
         self._scope = Scope(symbols.types, self._problems)
         self._header: Header | None = None
-        self._has_personality = False
         self._traits = 0
         self._special: list[Instr] = []
         """The terminators, phis and other instructions with labels or traits."""
@@ -55,8 +54,8 @@ class Reader:
         self._read_body(min(header_end + 1, end), end - is_closed)
         self._finish_blocks()
         function.connect()
-        if not self._problems:
-            self._check_structure()
+        if self._header is not None and not self._problems:
+            self._problems += structure_problems(self._symbols.types, self._header, self._special)
         self._source.taken = {
             scope.blocks[name] for name in taken.get(function.name, ()) if name in scope.blocks
         }
@@ -77,7 +76,6 @@ class Reader:
             scope.give_up_on(line, is_header=True)
             return
         node = parsed.root.children[0]
-        self._has_personality = "personality" in map(parsed.text, node.all("PREFIX"))
         parameters = []
         for index, written in enumerate(node.one("parameters").all("parameter")):
             last = written.children[-1]
@@ -110,7 +108,7 @@ class Reader:
             template, parts = outcome
             if block is None:
                 if template.op is ops.NOTE:
-                    self._traits |= template.traits
+                    pending += self._directive(Written(template, parts, start, end))
                     continue
                 block = self._new_block(scope.next_name())
             args = template.args.copy()
@@ -142,6 +140,14 @@ class Reader:
             self._leave_open(block or self._new_block(scope.next_name()), Span(last, last + 1))
         for use in pending:
             scope.bind(*use)
+
+    def _directive(self, written: Written) -> list[tuple[Instr, int, str, Type]]:
+        """A `uselistorder`, which is in no block. Returns the uses to bind."""
+        template = written.template
+        self._traits |= template.traits
+        note = Instr(ops.NOTE, template.args.copy())
+        note.syntax, note.block = written, Block()
+        return [(note, at, written.parts[hole], type_) for at, hole, type_ in template.locals]
 
     def _label(self, start: int, end: int, previous: Block | None) -> Block:
         if previous is not None:
@@ -186,25 +192,6 @@ class Reader:
             message = "the block before this has no terminator, such as `br` or `ret`"
             self._problems += [Problem(INVALID_IR, span, message) for span in self._unterminated]
 
-    def _check_structure(self) -> None:
-        assert self._header is not None
-        result = self._header.signature.result
-        for instr in self._special:
-            traits, span, message = instr.syntax[0].traits, instr.span, ""
-            if instr.op is ops.RETURN:
-                given = instr.syntax[0].args[0].type if instr.args else VOID
-                if not self._symbols.types.agree(given, result):
-                    span = operand_span(instr, 0) if instr.args else span
-                    message = f"this function returns `{result}`, not `{given}`"
-            elif traits & NEEDS_PERSONALITY and not self._has_personality:
-                message = "this needs a function with a `personality`"
-            elif traits & LEADS_BLOCK and _first_real(instr.block) is not instr:
-                message = "this must come first in its block, after any phis"
-            elif instr.op is ops.CALL and instr.blocks and not _is_handler(instr.blocks[1]):
-                message = f"`{instr.blocks[1].name}` must start with a `landingpad` or another pad"
-            if message:
-                self._problems.append(Problem(INVALID_IR, span, message))
-
     def _conclude(self) -> None:
         function, header, traits, source = self._function, self._header, self._traits, self._source
         source.is_consecutive = self._scope.is_consecutive
@@ -220,7 +207,9 @@ class Reader:
         if header is not None and (marks := _UNTOUCHABLE.intersection(header.attributes)):
             withhold_advice(function, f"it is `{min(marks)}`")
         elif traits & FRAGILE:
-            reasons = "`uselistorder`, `callbr`, a label or wrapped value as an operand or a constant that can trap"
+            reasons = (
+                "`uselistorder`, `callbr`, a label or metadata operand, or a trapping constant"
+            )
             withhold_advice(function, f"it holds {reasons}")
 
 
@@ -228,15 +217,3 @@ def withhold_advice(function: Function, reason: str) -> None:
     function.advisable = False
     span = Span(function.header.start, function.header.start + len("define"))
     function.notices = [Problem(NO_ADVICE, span, f"this function gets no advice, since {reason}")]
-
-
-def _first_real(block: Block) -> Instr:
-    return next(i for i in block.instrs if i.op is not ops.PHI and i.op is not ops.DEBUG)
-
-
-def leads_block(instr: Instr) -> bool:
-    return instr.syntax is not None and bool(instr.syntax[0].traits & LEADS_BLOCK)
-
-
-def _is_handler(block: Block) -> bool:
-    return leads_block(_first_real(block))

@@ -25,7 +25,7 @@ class Scope:
         self.blocks: dict[str, Block] = {}
         self.is_consecutive = True
         self.is_broken = False
-        """A statement could not be read, so numbers and the ends of blocks are not to be trusted."""
+        """A statement could not be read, so numbers and the ends of blocks are in doubt."""
         self.is_bound = True
         self._types = types
         self._problems = problems
@@ -45,7 +45,9 @@ class Scope:
         name, span = canonical(written), Span(start, start + length)
         if name == '%""':
             return self.next_name()
-        if not is_numbered(name):
+        if "\\00" in name:
+            self._problems.append(Problem(INVALID_IR, span, "a name cannot hold a zero byte"))
+        elif not is_numbered(name):
             if name in self.values or name in self.blocks:
                 self._problems.append(Problem(INVALID_IR, span, f"`{name}` is already defined"))
         elif len(name) > MAX_NUMBER_LENGTH or int(name[1:]) < self._next:

@@ -20,10 +20,16 @@ T = TypeVar("T")
 MAX_JOINS: Final = 32
 """How many things that look like the start of a statement may stand inside one."""
 
+_NO_CONSTANT: Final = r"(?!(?:\s+(?:inbounds|inrange|nuw|nsw|nusw|exact)){0,4}\s*\()"
+_OWN_LINE: Final = re.compile(
+    r"(?<![,(\[{<=\s])[ \t]*+[\r\n]\s*+(?!(?:to|unwind|cleanup|catch|filter|i\d+)\b)(?=[a-z])"
+)
+"""Before a line that is more likely a statement with a misspelt opcode than a continuation."""
+
 
 class Boundaries:
     def __init__(self, definition: str, keywords: str, label: str = "(?!)") -> None:
-        start = rf"{definition}|(?:{keywords}){WORD_END}|{label}"
+        start = rf"{definition}|#dbg_|(?:{keywords}){WORD_END}{_NO_CONSTANT}|{label}"
         self.guess = re.compile(rf"{label}|\S[^\r\n]*+(?:\s++(?!{start})\S[^\r\n]*+)*", re.ASCII)
         self.definition = definition
         self.anywhere = rf"{WORD_START}(?:({label})|{start})"
@@ -31,7 +37,7 @@ class Boundaries:
 
 INSIDE: Final = Boundaries(
     rf"%{NAME}\s*+=",
-    "|".join([*OPCODES, "tail", "musttail", "notail", r"#dbg_\w+", "uselistorder"]),
+    "|".join([*OPCODES, "tail", "musttail", "notail", "uselistorder"]),
     rf"{NAME}:",
 )
 OUTSIDE: Final = Boundaries(
@@ -87,7 +93,7 @@ class Statements(Generic[T]):
                     end, error = further, outcome
                 if not outcome.is_incomplete:
                     break
-            if end > start and pending and pending[-1][0] < end:
+            if pending and pending[-1][0] < end:
                 yield self._refused(start, end, error)
                 return
         pieces = self._pieces(start, end)
@@ -111,6 +117,10 @@ class Statements(Generic[T]):
         while pending and (pending[-1][0] < end or self._on_one_line(end, pending[-1][0])):
             following, further = pending.pop()
             end = max(end, following + len(self._code[following:further].rstrip(BLANKS)))
+        gaps = list(_OWN_LINE.finditer(self._skeleton, min(start + error.position, end), end))
+        for gap in reversed(gaps):
+            pending.append((gap.end(), end))
+            end = gap.start()
         return start, end, shifted(error.problem, start)
 
     def _attempt(self, start: int, end: int) -> tuple[int, T | Problem | UnreadableError]:

@@ -8,12 +8,14 @@ from ...ir.types import ANY, Type
 from ...ir.values import Const, Region
 from .attributes import Attributes, number, split_attribute
 from .lexical import canonical
+from .statements import shifted
 from .syntax import Node, Parsed, StatementError
 from .types import Signature, Types
 
 INTERPOSABLE: Final = frozenset({"weak", "linkonce", "extern_weak", "common"})
 _REPLACEABLE: Final = INTERPOSABLE | {"weak_odr", "linkonce_odr", "available_externally"}
 _LOCAL: Final = frozenset({"private", "internal", "dso_local", "hidden", "protected"})
+_TYPED: Final = frozenset({"byval", "byref", "sret", "inalloca", "elementtype"})
 MAX_IMPLIED_ALIGN: Final = 4
 """What LLVM assumes of an `i64` when no layout is stated."""
 
@@ -26,6 +28,7 @@ class Header(NamedTuple):
     attributes: Attributes
     parameters: tuple[Attributes, ...]
     is_definition: bool
+    has_personality: bool
 
 
 class Symbols:
@@ -43,11 +46,10 @@ class Symbols:
             if node.kind == "attribute":
                 name, argument = split_attribute(parsed.text(node))
                 found.update(self._group(canonical(name)) if name[0] == "#" else {name: argument})
-                if name == "align" and (align := number(found, name, -1)).bit_count() != 1:
-                    if align:
-                        raise parsed.invalid(node, "an alignment must be a power of two")
-                elif name == "align" and not 0 < align <= 1 << 32:
-                    raise parsed.invalid(node, "an alignment must be a power of two up to 2^32")
+                if fault := self._fault(name, argument):
+                    raise parsed.invalid(node, fault)
+                if name in _TYPED:
+                    self._check_type(parsed, node, argument)
         return found
 
     def alignment(self, attributes: Attributes, type_: Type) -> int:
@@ -84,6 +86,7 @@ class Symbols:
             self.attributes(parsed, node.children[before:]),
             tuple(self.attributes(parsed, p.children) for p in parameters.all("parameter")),
             parsed.text(node.children[0]) == "define",
+            "personality" in map(parsed.text, node.all("PREFIX")),
         )
 
     def is_replaceable(self, header: Header) -> bool:
@@ -101,6 +104,25 @@ class Symbols:
     def space(self, attributes: Attributes, default: int = 0) -> int:
         written = attributes.get("addrspace")
         return default if written is None else self.types.layout.space(f"({written})")
+
+    @staticmethod
+    def _fault(name: str, argument: str) -> str | None:
+        value = number({name: argument}, name)
+        if name == "align" and value and (value.bit_count() != 1 or value > 1 << 32):
+            return "an alignment must be a power of two, up to 2^32"
+        if name == "addrspace" and value >= 1 << 24:
+            return "an address space must be below 2^24"
+        return f"expected a type: `{name}(TYPE)`" if name in _TYPED and not argument else None
+
+    def _check_type(self, parsed: Parsed, node: Node, argument: str) -> None:
+        try:
+            inner = Parsed(argument, "type")
+            self.types.read(inner, inner.root)
+        except StatementError as error:
+            start, end = parsed.span(node)
+            raise StatementError(
+                shifted(error.problem, parsed.line.rfind(argument, start, end))
+            ) from None
 
     def _group(self, name: str) -> Attributes:
         if name not in self._groups:

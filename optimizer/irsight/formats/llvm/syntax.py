@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 from typing import Final
 
@@ -14,7 +14,7 @@ from lark.lark import PostLex
 
 from ...ir.text import INVALID_IR, SYNTAX_ERROR, Problem, Span, nearest
 from ..grammar import load_grammar, refusal
-from ..shapes import Extent, Sample, Shapes
+from ..shapes import Extent, Parts, Sample, Shapes
 from .lexical import NAME_CHARACTER, masked
 from .opcodes import OPCODES
 
@@ -22,11 +22,16 @@ MAX_NESTING: Final = 100
 MAX_STATEMENT: Final = 2_000_000
 """Characters, not counting strings and the plain numbers of a global's initializer."""
 
+MAX_SHAPE: Final = 4000
+"""Longer statements are remembered only for a while, lest editing one should fill the memory."""
+TABLE_RUN: Final = 32
+"""So many plain numbers in a row are skipped in a global's initializer."""
+
 _NUMBER: Final = r"[-+]?(?:0x[KLMHR]?[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)"
 _HOLES: Final = re.compile(
     rf"((?<=[%@]){NAME_CHARACTER}+|(?<![-+\w$.\\]){_NUMBER}(?![-+\w$.]))", re.ASCII
 )
-_TABLE: Final = re.compile(rf"(?<=, )(?:(?:i\d+|float|double) {_NUMBER}, ){{4,4096}}")
+_TABLE: Final = re.compile(rf"(?<=, )(?:(?:i\d+|float|double) {_NUMBER}, ){{{TABLE_RUN},4096}}")
 _OPENING: Final = frozenset("([{<")
 _CLOSING: Final = frozenset(")]}>")
 _FOLDED: Final = frozenset(
@@ -132,19 +137,21 @@ class Parsed:
     def __init__(self, line: str, start: str) -> None:
         self.line = line
         skeleton = masked(line).skeleton if '"' in line else line
-        size = len(line) - skeleton.count("0") if len(line) > MAX_STATEMENT else 0
         self.is_abridged = False
         """Whether elements of a long table of numbers are missing from the tree."""
         if start == "entity":
             skeleton, tables = _TABLE.subn(lambda run: " " * len(run[0]), skeleton)
             self.is_abridged = tables > 0
-        if size and size - skeleton.count(" ") > MAX_STATEMENT:
+        if len(skeleton) > MAX_STATEMENT and _weight(skeleton) > MAX_STATEMENT:
             message = (
                 f"this statement is too long to read: the limit is {MAX_STATEMENT:,} characters"
             )
             raise StatementError(Problem(SYNTAX_ERROR, Span(0, 1), message))
         try:
-            self.root, parts = _shapes(start).match(skeleton)
+            if len(skeleton) > MAX_SHAPE:
+                self.root, parts = _long_statement(skeleton, start)
+            else:
+                self.root, parts = _shapes(start).match(skeleton)
         except UnexpectedInput as error:
             raise UnreadableError(line, error) from None
         self._starts = [0, *accumulate(map(len, parts))]
@@ -159,12 +166,18 @@ class Parsed:
 
     def count(self, node: Node) -> int:
         text = self.text(node)
+        if text.startswith("u0x") and len(text) < 20:
+            return int(text[1:], 16)
         if not text.isdecimal() or len(text) > 20:
             raise self.invalid(node, "expected a whole number that is not negative")
         return int(text)
 
     def invalid(self, node: Node, message: str, rule: str = INVALID_IR) -> StatementError:
         return StatementError(Problem(rule, self.span(node), message))
+
+
+def _weight(skeleton: str) -> int:
+    return len(skeleton) - skeleton.count("0") - skeleton.count(" ")
 
 
 class _Grouper(PostLex):
@@ -200,8 +213,14 @@ class _Grouper(PostLex):
 
 
 def _group(head: Token, opening: Token, stream: Iterator[Token]) -> Token:
-    depth = 1
+    depth, previous = 1, opening
     for token in stream:
+        is_local = token.type == "LOCAL" and previous.type == "TYPE"
+        if head == "!" and (is_local or token.type == "METADATA"):
+            span = Span(token.start_pos or 0, token.end_pos or 0)
+            what = "a local value" if is_local else "the type `metadata`"
+            raise StatementError(Problem(INVALID_IR, span, f"a metadata node cannot hold {what}"))
+        previous = token
         depth += (token in _OPENING) - (token in _CLOSING)
         if depth == 0:
             kind = _GROUPS.get(str(head), "GROUP") if head.type == "WORD" else "NODE"
@@ -219,7 +238,16 @@ def _parser() -> Lark:
 
 @cache
 def _shapes(start: str) -> Shapes[Node]:
-    return Shapes(_HOLES, lambda sample: _node(_parser().parse(sample.text, start), sample)[0])
+    return Shapes(_HOLES, partial(_tree, start))
+
+
+@lru_cache(maxsize=16)
+def _long_statement(skeleton: str, start: str) -> tuple[Node, Parts]:
+    return _tree(start, Sample(skeleton, [skeleton])), [skeleton]
+
+
+def _tree(start: str, sample: Sample) -> Node:
+    return _node(_parser().parse(sample.text, start), sample)[0]
 
 
 def _node(tree: Tree[Token], sample: Sample) -> tuple[Node, int, int]:

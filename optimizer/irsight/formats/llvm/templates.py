@@ -146,6 +146,8 @@ def _lowered(at: Lowering) -> Meaning:
         if parsed.text(name) == "!dbg":
             meaning.marks["!dbg"] = attachment
             meaning.incidental.append(node)
+        elif parsed.text(name) == "!range" and at.node.kind not in ("load", "call", "invoke"):
+            raise parsed.invalid(name, "only a load or a call can have `!range`")
         else:
             meaning.flags[f"{parsed.text(name)} {parsed.text(node)}"] = attachment
     if meaning.type is VOID and len(parsed.root.children) > 1:

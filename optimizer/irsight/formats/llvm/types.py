@@ -22,11 +22,13 @@ from ...ir.types import (
 )
 from .layout import Layout
 from .lexical import canonical
-from .syntax import Node, Parsed, StatementError
+from .syntax import MAX_NESTING, Node, Parsed, StatementError
 
 MAX_WIDTH: Final = 1 << 23
 MAX_RENAMINGS: Final = 3
 """How long a chain of names for a type that is not a struct may be, unless it is read in order."""
+MAX_RENAMED_TEXT: Final = 10_000
+"""Such names are spelt out, which a chain of them can make exponential."""
 
 VOID: Final = Type(OTHER, "void")
 LABEL: Final = Type(OTHER, "label")
@@ -221,7 +223,8 @@ class Types:
             is_portable = is_portable and inner.is_portable
         struct.fields, struct.count = tuple(fields), len(fields)
         if any(inner.stride is None for inner in inners):
-            return Placement(None, is_sized=all(inner.is_sized for inner in inners))
+            is_mixed = any(map(is_scalable, members)) and len(set(members)) > 1
+            return Placement(None, is_sized=not is_mixed and all(i.is_sized for i in inners))
         struct.size = offset + -offset % align
         struct.portable = is_portable and (is_certain or struct.size == offset)
         return Placement(struct.size, align, is_certain, struct.portable, firm)
@@ -239,10 +242,16 @@ class Types:
         base, *suffixes = node.children
         type_, space = self._base(parsed, base), 0
         is_opaque = base.kind == "TYPE" and parsed.text(base) == "ptr"
+        if len(suffixes) > MAX_NESTING:
+            raise parsed.invalid(
+                node, f"this type is nested too deeply: the limit is {MAX_NESTING}"
+            )
         for suffix in suffixes:
             if suffix.kind == "parameters":
                 type_, is_opaque = self.function(self.signature(parsed, type_, suffix)), False
             elif suffix.kind == "ADDRSPACE":
+                if space:
+                    raise parsed.invalid(suffix, "a pointer has only one address space")
                 space = self.layout.space(parsed.text(suffix))
                 type_ = self.pointer(integer(8), space) if is_opaque else type_
             elif is_opaque or type_ in (VOID, LABEL):
@@ -268,7 +277,7 @@ class Types:
                 raise parsed.invalid(child, f"`{members[-1]}` cannot be part of another type")
         if node.kind in ("struct", "packed"):
             return self.struct(members, is_packed=node.kind == "packed")
-        count = parsed.count(node.one("NUMBER"))
+        count = parsed.count(node.children[-2])
         if node.kind == "lanes":
             if count == 0 or members[0].kind in (STRUCT, ARRAY, VECTOR):
                 raise parsed.invalid(node, "a vector holds one or more numbers or pointers")
@@ -288,7 +297,8 @@ class Types:
             if len(self._renaming) >= MAX_RENAMINGS:
                 return ANY
             self._renaming.append(name)
-            self._interned[name] = self._definition(name) or ANY
+            body = self._definition(name)
+            self._interned[name] = body if body and len(body.text) <= MAX_RENAMED_TEXT else ANY
             self._renaming.pop()
         return self._intern(STRUCT, name)
 

@@ -7,7 +7,7 @@ from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.editor import Editor
 from ...ir.text import Span, TextEdit, apply_edits
-from ...ir.values import Const, Value
+from ...ir.values import Const, Value, Var
 from ..base import Format
 from ..writer import Writer
 from .constants import spelling
@@ -15,8 +15,8 @@ from .debug import value_expression
 from .lexical import BLANKS, canonical, is_numbered
 from .numbering import Names, consecutive, numbered, with_gaps
 from .printer import Printer
-from .reader import leads_block
 from .source import Source, Written, targets
+from .structure import leads_block
 from .types import Types
 
 
@@ -41,7 +41,7 @@ class LlvmWriter(Writer):
             locals_ = numbered(function, self._bodies)
             is_consecutive = self._source.is_consecutive
             names = consecutive(locals_) if is_consecutive else with_gaps(locals_, self._editor)
-        self._names: Mapping[object, str] = names
+        self._names = names
 
     def edits(self) -> list[TextEdit]:
         parameters = zip(self.function.params, self._source.parameters, strict=True)
@@ -78,7 +78,10 @@ class LlvmWriter(Writer):
         return apply_edits(text, edits) if edits else text
 
     def _name(self, local: Value | Block) -> str:
-        return spelling(local) if isinstance(local, Const) else self._names.get(local, local.name)
+        if isinstance(local, Const):
+            return spelling(local)
+        assert isinstance(local, Var | Block)
+        return self._names.get(local, local.name)
 
     def _printer(self) -> Printer:
         return Printer(self._types, self._editor, self._name)
