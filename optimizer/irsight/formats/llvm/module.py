@@ -124,8 +124,9 @@ class LlvmModule(Module):
             if any(map(is_numbered, self._taken.get(chunk.name, ()))):
                 blocks = zip(self.read(chunk.text).blocks, self.read(text).blocks, strict=True)
                 labels.update({(chunk.name, old.name): new.name for old, new in blocks})
-            new_names = {n for n in mentions(text) - declared if n not in self._definitions}
-            new_names -= chunk.mentions
+            # `Chunk.mentions` would count the names in comments.
+            before, after = (mentions(masked(each).code) for each in (chunk.text, text))
+            new_names = {n for n in after - before - declared if n not in self._definitions}
             linked[position] = with_declarations(text, new_names)
             declared |= new_names
         return [with_block_addresses(text, labels) for text in linked] if labels else linked

@@ -199,7 +199,7 @@ class Reader:
             self._scope.is_broken or traits & UNBOUND
         )
         for block in source.taken:
-            block.anchored = True
+            block.anchored = block.addressed = True
         function.little_endian = self._symbols.types.layout.is_little_endian
         function.reentered = bool(traits & REENTERS)
         function.reshapable = not (traits & RIGID or any(is_numbered(b.name) for b in source.taken))
