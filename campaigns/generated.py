@@ -1,6 +1,6 @@
 """Hold every fix to account on random JIT IR programs: `python -m campaigns.generated [COUNT]`.
 
-Fails if a fix is wrong, or if some rule never fired. The first program to fail in each way is
+Fails if a fix is wrong, or if some rule never fired. The first programs to fail in each way are
 minimized and saved.
 """
 
@@ -19,6 +19,7 @@ from tests.generated.reduce import described, minimized
 from tests.generated.soundness import ALL_RULES, Trial, ViolationError
 
 PROGRESS_EVERY = 500
+SAVED_OF_EACH_KIND = 3
 
 
 def is_optimistic(seed):
@@ -69,7 +70,7 @@ def main():
             if failure:
                 way = ": ".join(failure[:2])
                 failures[way] += 1
-                if failures[way] == 1:
+                if failures[way] <= SAVED_OF_EACH_KIND:
                     path = save(seed, ViolationError(*failure), options.failures)
                     print(f"seed {seed}: {way}; see {path}", flush=True)
             if done % PROGRESS_EVERY == 0:

@@ -2,9 +2,10 @@
 
 from contextlib import contextmanager
 
-from .builder import ARRAY, BOOL, COUNTER, INT, POINT, SHORTEST
-from .control import branch, structured
-from .memory import new_point, side_exit
+from .builder import ARRAY, BOOL, COUNTER, INT, POINT, SHORTEST, kind_of
+from .control import branch, early_exit, structured
+from .memory import guard, load, new_point, side_exit
+from .scalars import arithmetic, divide
 
 
 def _small_limit(b):
@@ -37,6 +38,19 @@ def _counting(b, start, test, limit, step):
         b.emit(f"print {counter}")
 
 
+def _body(b, most):
+    """What might be hoisted comes first in some loops, and behind an effect or exit in others."""
+    if b.chance(0.3):
+        b.statements(1)
+    if b.chance(0.6):
+        with b.nested(scope=[r for r in b.scope if kind_of(r) != COUNTER], depth=b.depth):
+            b.pick(arithmetic, divide, load, load, guard)(b)
+            b.emit(f"print {b.scope[-1]}")
+    if b.chance(0.3):
+        early_exit(b)
+    b.statements(most)
+
+
 def _second_entry(b, head):
     """An `osr` block that sets every register in scope. Returns its label, or None."""
     if b.regions or b.depth or not b.chance(0.3):
@@ -51,7 +65,7 @@ def _second_entry(b, head):
 @structured
 def while_loop(b):
     with _counting(b, 0, "lt", _small_limit(b), 1):
-        b.statements(4)
+        _body(b, 3)
 
 
 @structured
@@ -62,7 +76,7 @@ def do_loop(b):
     _second_entry(b, head)
     b.place(head)
     with b.nested(exits=[*b.exits, f"jmp {done}"]):
-        b.statements(4)
+        _body(b, 3)
         if carried:
             x = b.assign(INT, f"load {carried}.x")
             b.emit(f"{carried} = new Point {{x: {b.assign(INT, f'add {x}, 1')}, y: {counter}}}")
@@ -90,7 +104,7 @@ def phi_loop(b):
         entered = f", [{warm}: {b.pick(first, '1') if result == twin else first}]" if warm else ""
         b.assign(None, f"phi [{entry}: {first}], [{latch}: {then}]{entered}", result)
     with b.nested(exits=[*b.exits, f"jmp {done}"]):
-        b.statements(3)
+        _body(b, 2)
         b.place(latch)
         if renewed:
             x = b.assign(INT, f"load {carried}.y", b.fresh(INT))

@@ -118,6 +118,7 @@ def repeat(b):
 
 def long_lifetimes(b):
     """Two values whose last use comes long after it could."""
+    b.place(b.new_label("busy"))
     left, right = (b.assign(INT, f"mul {b.register(INT)}, {n}", b.fresh(INT)) for n in (3, 5))
     with b.nested(scope=b.scope[:-2], depth=b.depth):
         b.emit(f"print {b.assign(INT, f'xor {b.register(INT)}, 9')}")
@@ -181,7 +182,7 @@ PRODUCTIONS = {
     floating: 4,
     boolean: 3,
     repeat: 7,
-    long_lifetimes: 1,
+    long_lifetimes: 2,
     show: 7,
     call: 7,
     call_with_range: 2,
