@@ -1,7 +1,5 @@
 """Find and read the settings that govern a file, for the editor and the command line alike."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -54,7 +52,7 @@ class Settings(NamedTuple):
 
 
 @cache
-def compiled(patterns: Patterns) -> GitIgnoreSpec:
+def compiled(patterns: Patterns) -> "GitIgnoreSpec":
     """Raises ValueError on a malformed pattern."""
     from pathspec import GitIgnoreSpec  # Only a run with patterns pays for this import.
 

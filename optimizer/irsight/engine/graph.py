@@ -7,7 +7,8 @@ one also has a `class`, so that a stylesheet can theme the SVG:
     edges     flow, back, dead, handler
     clusters  loop
 
-A block's `id` is `line-N`, where N is its first line in the document, counted from 1.
+The names of findings are the only italics. A block's `id` is `line-N`, where N is its first line in
+the document, counted from 1.
 """
 
 import re
@@ -43,7 +44,7 @@ _STYLES: Final = {
     "exit": {"color": "#8250df", "penwidth": "2"},
     "finding": {"fillcolor": "#fff8c5"},
     "unreachable": {"color": FAINT, "fontcolor": FAINT, "style": "filled,rounded,dashed"},
-    "back": {"color": LOOP, "fontcolor": LOOP, "penwidth": "1.5"},
+    "back": {"color": LOOP, "fontcolor": LOOP, "penwidth": "1.5", "constraint": "false"},
     "handler": {"color": HANDLER, "fontcolor": HANDLER, "style": "dotted"},
     "dead": {"color": FAINT, "fontcolor": FAINT, "style": "dashed"},
     "loop": {"color": LOOP, "fontcolor": LOOP, "style": "rounded", "labeljust": "l"},
@@ -137,7 +138,8 @@ class _Drawing:
         }
         starts = [block.start, *(instr.start for instr in instrs[:1]), self._function.header.start]
         line = self._line_of(next((start for start in starts if start >= 0), 0))
-        title = f"<b>{_text(block.name or f'line {line}')}</b>"
+        unnamed = "start" if traits["entry"] else f"line {line}"
+        title = f"<b>{_text(block.name or unnamed)}</b>"
         rows = [_cell(title + self._notes(block)), *self._rows(instrs)]
         return _node(self._names[block], line, [t for t, holds in traits.items() if holds], rows)
 
@@ -158,7 +160,7 @@ class _Drawing:
 
     def _notes(self, place: Instr | Block) -> str:
         notes = [*self._rules.get(place, ())]
-        return f'<font color="{FINDING}">  ◂ {", ".join(notes)}</font>' if notes else ""
+        return f'<font color="{FINDING}"><i>  ◂ {", ".join(notes)}</i></font>' if notes else ""
 
     def _edges(self, block: Block) -> Iterator[str]:
         last = block.terminator
@@ -211,7 +213,8 @@ def _row(text: str) -> str:
 
 
 def _cell(markup: str) -> str:
-    return f'<tr><td align="left">{markup}</td></tr>'
+    # Graphviz sets rows of mixed style higher than plain ones, so the last blank mixes them all.
+    return f'<tr><td align="left">{markup}<b> </b></td></tr>'
 
 
 def _text(text: str) -> str:

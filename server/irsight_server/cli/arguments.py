@@ -20,7 +20,9 @@ def parse_arguments(argv: list[str]) -> Namespace:
     )
     parser.add_argument("-V", "--version", action="version", version=f"irsight {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for name, (summary, add_options) in _COMMANDS.items():
+    # Only help and complaints need the commands that were not named.
+    for name in _COMMANDS.keys() & argv[:1] or _COMMANDS:
+        summary, add_options = _COMMANDS[name]
         description = f"{summary[0].upper()}{summary[1:]}."
         add_options(
             commands.add_parser(name, help=summary, description=description, allow_abbrev=False)

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final, TypeVar
@@ -30,6 +29,7 @@ def spread(
     if processes < 2 or not hasattr(os, "fork"):
         yield lambda jobs: map(task, jobs)
         return
+    import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 

@@ -1,7 +1,6 @@
 """Read the user's files, and replace them without risk."""
 
 import os
-import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -17,20 +16,18 @@ MIB: Final = 1 << 20
 MAX_FILE_MIB: Final = 256
 BOM: Final = "\ufeff"
 
-_SAVE_AS_UTF8: Final = "save it as UTF-8, for example with `iconv -f {0} -t UTF-8`"
-_WRONG_FILES: Final = {
-    rb"BC\xc0\xde|\xde\xc0\x17\x0b": "LLVM bitcode; turn it into text with `llvm-dis`",
-    rb"\xff\xfe\0\0|\0\0\xfe\xff": f"UTF-32 text; {_SAVE_AS_UTF8.format('UTF-32')}",
-    rb"\xff\xfe|\xfe\xff": f"UTF-16 text; {_SAVE_AS_UTF8.format('UTF-16')}",
-    rb"[^\0]\0[^\0]\0": f"UTF-16 text; {_SAVE_AS_UTF8.format('UTF-16LE')}",
-    rb"\0[^\0]\0[^\0]": f"UTF-16 text; {_SAVE_AS_UTF8.format('UTF-16BE')}",
-    rb"\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd|PK\x03\x04": "a compressed file; unpack it first",
-    rb"\x7fELF": "machine code; ask the compiler for IR, as with `clang -S -emit-llvm`",
-    rb'\s*\{\s*"functions"': "Bril in JSON; turn it into text with `bril2txt`",
-    # LLVM reads a stray NUL as a space, so it takes several to tell.
-    rb"(?:[^\0]*+\0){8}": "a binary file; irsight reads IR as UTF-8 text",
+_SAVE_AS_UTF8: Final = "{0} text; save it as UTF-8, for example with `iconv -f {0} -t UTF-8`"
+_SIGNATURES: Final = {
+    (b"BC\xc0\xde", b"\xde\xc0\x17\x0b"): "LLVM bitcode; turn it into text with `llvm-dis`",
+    (b"\xff\xfe\0\0", b"\0\0\xfe\xff"): _SAVE_AS_UTF8.format("UTF-32"),
+    (b"\xff\xfe", b"\xfe\xff"): _SAVE_AS_UTF8.format("UTF-16"),
+    (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\3\4"): "compressed; unpack it first",
+    (b"\x7fELF",): "machine code; ask the compiler for IR, as with `clang -S -emit-llvm`",
+    (b'{"functions"',): "Bril in JSON; turn it into text with `bril2txt`",
 }
 _TELLING_BYTES: Final = 8192
+_MAX_STRAY_NULS: Final = 7
+"""LLVM reads a NUL as a space, so it takes several to tell a binary file."""
 
 
 class Source(NamedTuple):
@@ -64,9 +61,8 @@ def read_bytes(name: str) -> bytes:
 
 
 def source_of(name: str, data: bytes, format_name: str | None) -> Source:
-    for signature, advice in _WRONG_FILES.items():
-        if re.match(signature, data[:_TELLING_BYTES]):
-            raise CommandError(f"{name}: this is {advice}")
+    if advice := _wrong_kind(data[:_TELLING_BYTES]):
+        raise CommandError(f"{name}: this is {advice}")
     decoded = data.decode("utf-8", "surrogateescape")
     text = decoded.removeprefix(BOM)
     format_name = format_name or name_by_suffix(name) or name_by_heading(text)
@@ -74,6 +70,16 @@ def source_of(name: str, data: bytes, format_name: str | None) -> Source:
         known = ", ".join(f"{entry.name} ({entry.suffix})" for entry in CATALOG)
         raise CommandError(f"{name}: the format is not known; name it with --format: {known}")
     return Source(load_format(format_name), text, BOM if decoded.startswith(BOM) else "")
+
+
+def _wrong_kind(head: bytes) -> str | None:
+    squeezed = b"".join(head[:64].split())
+    for signatures, advice in _SIGNATURES.items():
+        if squeezed.startswith(signatures) or head.startswith(signatures):
+            return advice
+    if head.count(0) > _MAX_STRAY_NULS:
+        return "not UTF-8 text, but binary or UTF-16; irsight reads IR that is saved as UTF-8"
+    return None
 
 
 def read_source(name: str, format_name: str | None) -> Source:
