@@ -1,7 +1,7 @@
 """A text under edit, whose reports are redone only where something they depend on has changed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from operator import or_
 
@@ -116,6 +116,13 @@ class Document:
         for waiting in self._callees_first(part) if self.stale else ():
             yield from self.analyse(waiting)
 
+    def analyse_each(self, parts: Iterable[Part]) -> Iterator[Part]:
+        """In linear time: callees go first only if they are stale, so a part may go stale again."""
+        for part in parts:
+            if part in self.stale:
+                for waiting in self._callees_first(part, among=self._stale):
+                    yield from self.analyse(waiting)
+
     def settle(self, part: Part) -> None:
         """Finish the report of `part`, and of everything that it calls."""
         for _ in self.analyse_with_callees(part):
@@ -158,11 +165,11 @@ class Document:
     def _callees(self, part: Part) -> list[Part]:
         return [self._functions[name] for name in self.calls.callees.get(part.chunk.name, ())]
 
-    def _callees_first(self, part: Part) -> list[Part]:
+    def _callees_first(self, part: Part, among: Mapping[Part, None] | None = None) -> list[Part]:
         found, seen = [part], {part}
         for caller in found:
             for callee in self._callees(caller):
-                if callee not in seen:
+                if callee not in seen and (among is None or callee in among):
                     seen.add(callee)
                     found.append(callee)
         return sorted(found, key=lambda part: self.calls.height.get(part.chunk.name, 0))

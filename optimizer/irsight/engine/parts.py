@@ -72,6 +72,10 @@ class Parts:
     def at(self, offset: int) -> Part:
         return self.all[self._index_at(offset)]
 
+    def between(self, start: int, end: int) -> list[Part]:
+        """The parts at both offsets, and those in between."""
+        return self.all[self._index_at(start) : self._index_at(end) + 1]
+
     def position(self, part: Part, offset: int) -> Position:
         """Of an offset that counts from the start of `part`."""
         line = bisect_right(part.line_starts, offset) - 1

@@ -12,6 +12,7 @@ INVALID_IR: Final = "invalid-ir"
 NO_ADVICE: Final = "no-advice"
 
 LINE_END: Final = re.compile(r"\r\n?|\n")
+LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 # Comparing against every name of a huge module would cost more than the hint is worth.
 MAX_SPELLING_CANDIDATES: Final = 2000

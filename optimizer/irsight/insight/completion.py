@@ -1,0 +1,112 @@
+"""The names and opcodes that could stand at a cursor."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from ..engine.parts import Part
+from ..engine.unit import Unit
+from ..formats.base import Kind, Occurrence
+from ..ir import ops
+from ..ir.code import Instr
+from ..ir.text import LINE_END, Span, line_start
+from .names import LOCAL_KINDS, Names
+
+MAX_SCOPED_FUNCTION: Final = 50_000
+"""In characters. Reading a longer one would be felt, so all its registers are offered."""
+MAX_WORD: Final = 200
+
+_BACKWARDS_WORD: Final = re.compile(r"[^\s,()\[\]{}<>=*:]*")
+
+
+class Candidate(NamedTuple):
+    kind: Kind
+    name: str
+
+
+class Completion:
+    def __init__(self, names: Names, part: Part, offset: int) -> None:
+        self._names = names
+        self._part = part
+        text = part.chunk.text
+        line_end = LINE_END.search(text, offset)
+        self._line = Span(line_start(text, offset), line_end.start() if line_end else len(text))
+        self.span = Span(self._word_start(offset), offset)
+        """What has been typed of the word."""
+        self._typed = text[self.span.start : offset].lower()
+        comments = names.document.format.comments(text, *self._line)
+        self._is_comment = any(start < offset <= end for start, end in comments)
+
+    def candidates(self) -> Iterator[list[Candidate]]:
+        """In batches, the nearest first. A name can come more than once."""
+        if self._is_comment:
+            return
+        others = [o for o in self._names.occurrences(self._part) if o.span.start != self.span.start]
+        on_line = [o for o in others if self._line.start <= o.span.start < self.span.start]
+        opcodes = [found.name for found in on_line if found.kind is Kind.OPCODE]
+        known = [Candidate(Kind.OPCODE, name) for name in self._names.document.format.opcodes]
+        if not opcodes:
+            yield self._matching(known)
+        yield self._locals(others, is_operand=bool(opcodes) and ops.PHI.name not in opcodes)
+        if not self._typed:
+            return
+        if opcodes:
+            yield self._matching(known)
+        shared = (found for found in others if found.kind not in (*LOCAL_KINDS, Kind.OPCODE))
+        yield self._matching([Candidate(*found[:2]) for found in shared])
+        for part in self._names.document.parts.all.copy():
+            if part.chunk.name is not None:
+                yield self._matching([Candidate(Kind.FUNCTION, part.chunk.name)])
+            else:
+                definitions = self._names.outline(part).definitions.items()
+                yield [Candidate(o.kind, name) for name, o in definitions if self._matches(name)]
+
+    def _locals(self, occurrences: list[Occurrence], *, is_operand: bool) -> list[Candidate]:
+        defined = [found for found in occurrences if found.defines and found.kind in LOCAL_KINDS]
+        defined.sort(key=lambda found: abs(found.span.start - self.span.start))
+        found = self._matching([Candidate(*occurrence[:2]) for occurrence in defined])
+        if not is_operand or all(kind is not Kind.REGISTER for kind, _ in found):
+            return found
+        hidden = self._out_of_scope()
+        return [c for c in found if c.kind is not Kind.REGISTER or c.name not in hidden]
+
+    def _out_of_scope(self) -> set[str]:
+        """The registers that cannot be read here, as far as the other lines can be understood."""
+        text, (start, end) = self._part.chunk.text, self._line
+        if self._part.chunk.name is None or len(text) > MAX_SCOPED_FUNCTION:
+            return set()
+        context = self._names.document.context(self._part)
+        for attempt in (text[:start] + " " * (end - start) + text[end:], text):
+            unit = Unit(context, attempt)
+            if not unit.function.problems:
+                break
+        else:
+            return set()
+        function, dominators = unit.function, unit.analyses.dominators
+        at = next((s for s in function.statements if s.end >= start), None)
+        if (
+            not isinstance(at, Instr)
+            or function.dialect.reassigns
+            or at.block not in dominators.rank
+        ):
+            return set()
+        results = (result for instr in function.instructions() for result in instr.results)
+        return {result.name for result in results if not dominators.is_defined_at(result, at)}
+
+    def _matching(self, candidates: list[Candidate]) -> list[Candidate]:
+        return [candidate for candidate in candidates if self._matches(candidate.name)]
+
+    def _matches(self, name: str) -> bool:
+        """Leaves ranking to the editor, but a sigil must agree and the rest must occur."""
+        typed = self._typed
+        if not typed or typed[0].isalnum():
+            return typed in name.lower()
+        return name[:1] == typed[0] and typed[1:] in name.lower()
+
+    def _word_start(self, offset: int) -> int:
+        if (found := self._names.at(self._part, offset)) and found.kind is Kind.FIELD:
+            return found.span.start
+        before = self._part.chunk.text[max(self._line.start, offset - MAX_WORD) : offset]
+        word = _BACKWARDS_WORD.match(before[::-1])
+        assert word is not None
+        return offset - word.end()

@@ -1,0 +1,146 @@
+"""The analysis of one open document, in steps, and when its findings go to the editor.
+
+The function that the user works in comes first, and then the others by their distance from it.
+Publishing costs the editor more than it costs us, so it happens as seldom as the user allows: once
+for a keystroke, and a few times a second while the rest streams in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from time import monotonic
+from typing import TYPE_CHECKING, Final
+
+from lsprotocol import types
+
+from irsight.engine.parts import Part
+
+from . import diagnostics
+from .buffer import SMALL, Buffer
+from .progress import Progress
+
+if TYPE_CHECKING:
+    from .server import Server
+
+STREAM_INTERVAL: Final = 0.4
+PATIENCE: Final = 0.15
+"""Seconds for which outdated diagnostics may stand while a huge function is analysed."""
+LONG_WORK: Final = 10 * SMALL
+"""Analysing this many characters deserves a progress bar."""
+
+
+class Analysis:
+    def __init__(self, server: Server, buffer: Buffer) -> None:
+        self._server = server
+        self._buffer = buffer
+        self._document = buffer.document
+        self._steps: Iterator[object] | None = None
+        self._progress: Progress | None = None
+        self._published: tuple[int | None, str] | None = None
+        self._comfort: range | None = None
+        self._publish_at = 0.0
+        self._has_shown_any = False
+        self.is_urgent = False
+        """The editor has no diagnostics yet for the latest text."""
+        self.owed_refreshes: set[str] = set()
+        """For the answers that were given before the analysis was complete."""
+        self.restart()
+
+    @property
+    def has_work(self) -> bool:
+        return self._steps is not None
+
+    def restart(self) -> None:
+        self._steps, self.is_urgent = self._run(), True
+
+    def follow_cursor(self, line: int) -> None:
+        if self._comfort is not None and line not in self._comfort:
+            self._comfort = None
+            self.restart()
+
+    def step(self) -> None:
+        steps, self._steps = self._steps, None  # After an exception there is nothing to resume.
+        if steps is not None and next(steps, self) is not self:
+            self._steps = steps
+
+    def close(self) -> None:
+        self._end_progress()
+        if not self._server.client.pulls:
+            self._send([], None)
+
+    def _run(self) -> Iterator[object]:
+        if not self._buffer.is_small:
+            yield from self._run_at_focus()
+        while stale := self._nearest_first():
+            yield from self._run_through(stale)
+        self._publish()
+        self._end_progress()
+        self._server.refresh(self.owed_refreshes)
+        self.owed_refreshes.clear()
+        yield None
+        self._server.collector.between_functions()
+        for part in self._buffer.parts.all.copy():
+            yield self._buffer.names.outline(part)
+
+    def _run_at_focus(self) -> Iterator[object]:
+        part, deadline = self._buffer.parts.at(self._buffer.focus), monotonic() + PATIENCE
+        for _ in self._document.analyse(part):
+            has_errors = any(found.problem for found in part.report.diagnostics[:1])
+            if self.is_urgent and (has_errors or monotonic() > deadline):
+                self._publish()
+            yield None
+        if self._has_shown_any or diagnostics.shown(self._buffer, part):
+            self._publish()
+            yield None
+
+    def _run_through(self, stale: list[Part]) -> Iterator[object]:
+        total, done = sum(part.size for part in stale), 0
+        if total > LONG_WORK and self._progress is None:
+            self._progress = self._server.begin_progress("Analysing", self._buffer)
+        deadline = monotonic() + PATIENCE
+        for part in self._document.analyse_each(stale):
+            if part not in self._document.stale:
+                done += part.size
+                self._finish(part, deadline)
+                if self._progress is not None:
+                    self._progress.report(done, total)
+            yield None
+
+    def _finish(self, part: Part, deadline: float) -> None:
+        has_findings = any(diagnostics.findings(self._buffer, part))
+        if not self._buffer.is_small:
+            is_first = has_findings and not self._has_shown_any
+            if is_first or monotonic() > (deadline if self.is_urgent else self._publish_at):
+                self._publish()
+        self._server.collector.between_functions()
+
+    def _nearest_first(self) -> list[Part]:
+        start_of, focus = self._buffer.parts.start_of, self._buffer.focus
+        return sorted(self._document.stale, key=lambda part: abs(start_of(part) - focus))
+
+    def _publish(self) -> None:
+        self.is_urgent, self._publish_at = False, monotonic() + STREAM_INTERVAL
+        self._server.log_faults(f for part in self._buffer.parts.all for f in part.report.faults)
+        selection = diagnostics.select(self._buffer)
+        self._comfort = selection.comfort
+        self._has_shown_any |= selection.size > 0
+        latest = self._buffer.version, selection.items.text
+        if latest == self._published:
+            return
+        # A client that pulls does so by itself after an edit.
+        is_news = self._published is not None and self._published[0] == latest[0]
+        self._published = latest
+        if not self._server.client.pulls:
+            self._send(selection.items, self._buffer.version)
+        elif is_news:
+            self._server.refresh([types.WORKSPACE_DIAGNOSTIC_REFRESH])
+
+    def _send(self, items: object, version: int | None) -> None:
+        params = {"uri": self._buffer.uri, "diagnostics": items}
+        versioned = params if version is None else {**params, "version": version}
+        self._server.protocol.send(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, versioned)
+
+    def _end_progress(self) -> None:
+        if self._progress is not None:
+            self._progress.end()
+            self._progress = None
