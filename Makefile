@@ -10,10 +10,10 @@ TOOLS := $(CURDIR)/.tools
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-all vsix judges lint format clean
+.PHONY: help setup demo test test-all vsix soak judges v8-moves lint format clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 setup: $(SETUP) ## Install irsight and the development tools into .venv
 
@@ -45,8 +45,14 @@ $(NODE_SETUP): vscode-extension/package-lock.json
 campaign: $(SETUP) ## Try every fix on 20,000 generated programs, or on PROGRAMS of them
 	$(BIN)/python -m campaigns.generated $(PROGRAMS)
 
+soak: $(SETUP) ## Send the server 10,000 random edits among requests, or EDITS of them
+	$(BIN)/python -m campaigns.soak $(EDITS)
+
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
+
+v8-moves: $(SETUP) ## Compare with V8's register optimizer; NODES may list several Node programs
+	$(BIN)/python -m campaigns.v8_moves $(NODES)
 
 lint: $(SETUP) ## Check style, types and the direction of imports
 	$(BIN)/ruff check

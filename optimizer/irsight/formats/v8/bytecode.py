@@ -136,7 +136,8 @@ def _access(bytecode: Bytecode, signature: Signature, *, empty_list: bool = Fals
         if "out" in kind:
             writes += names
         if not kind.startswith("reg_out"):
-            renamable |= (kind == "reg") << (len(reads) + 1)
+            is_alone = len(names) == 1 and kind != "reg_inout" and not _may_be_empty(ends)
+            renamable |= is_alone << (len(reads) + 1)
             reads += names
             spans += [Span(ends[0].start, ends[-1].end)] * len(names)
     if signature.reads_accumulator:

@@ -16,6 +16,7 @@ MAX_GUESSES: Final = 100
 
 _MARGIN: Final = re.compile(r"\s*+(?:\d++ [SEse]>|0x[0-9a-f]{6})|.*@ *+\d++ :")
 """Matches what is left of a damaged one too."""
+_ELLIPSIS: Final = re.compile(r"[\[(]?(?:\.\.\.+|…)[\])]?")
 _OPERAND: Final = re.compile(r"\s+(?:[ra]\d+\b|<(?:this|closure|context)>|\[-?\d+[\]:])")
 _JUMPS: Final = (Flow.JUMP, Flow.BRANCH, Flow.SWITCH)
 
@@ -81,6 +82,9 @@ class Listing:
                     continue
                 self._refuse(parts, error)
                 bytecode = None
+            else:
+                if bytecode is None and parts["bytes"] and not self._is_output(parts):
+                    self._refuse(parts, BadCodeError(0, 0, "expected an opcode"))
             offset = int(digits) if digits else None
             if digits:
                 label = f"@{offset}"
@@ -97,7 +101,7 @@ class Listing:
             self._refuse_whole()
 
     def _is_output(self, parts: re.Match[str]) -> bool:
-        if not self.is_printed or _MARGIN.match(parts[0]):
+        if not self.is_printed or _MARGIN.match(parts[0]) or _ELLIPSIS.match(parts["code"]):
             return False
         mnemonic = MNEMONIC.match(parts["code"])
         if mnemonic is None:
@@ -106,13 +110,16 @@ class Listing:
 
     def _refuse(self, parts: re.Match[str], error: BadCodeError | UnknownOpcodeError) -> None:
         start = parts.start("code")
+        if ellipsis := _ELLIPSIS.match(parts["code"]):
+            self._withhold(Span(start, start + ellipsis.end()), "lines are left out here")
+            return
         if isinstance(error, BadCodeError):
             self.problems.append(error.at(start))
             return
         opcode = error.opcode
         span = Span(start, start + len(opcode))
         # What V8 printed is spelt right, however like another opcode it is.
-        guesses = not parts["bytes"] and len(self.problems) < MAX_GUESSES
+        guesses = not (parts["bytes"] or self.notices) and len(self.problems) < MAX_GUESSES
         meant = misspelt(opcode) if guesses else None
         if meant or not opcode[0].isupper():
             message = f"`{opcode}` is not an opcode" + (f"; did you mean `{meant}`?" * bool(meant))

@@ -11,17 +11,21 @@ from typing import Final, NamedTuple
 from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.dialect import Dialect
-from ...ir.effects import OBSERVABLE, THROWS
+from ...ir.effects import OBSERVABLE
 from ...ir.ops import Op
 from ...ir.values import Var
 from .bytecode import ACCUMULATOR, CONTEXT, Access, Bytecode
 from .listing import Line, Listing
 from .opcodes import Flow
-from .syntax import HandlerRow
+from .syntax import HandlerRow, Word
 
 DIALECT: Final = Dialect(
     reassigns=True, literals=False, falls_through=True, accumulator=ACCUMULATOR
 )
+
+MAX_EDGES: Final = 16
+"""More edges reach a handler through a tree of empty blocks. A register is then merged only above
+the edges between which it changes, and a long `try` does not cost edges times registers."""
 
 _EVERYTHING_FIXED: Final = -1
 _SEES_THE_FRAME: Final = ("Debugger", "ResumeGenerator")
@@ -43,7 +47,7 @@ def read(text: str) -> Function:
     function.notices = listing.notices
     function.advisable = not listing.notices
     function.reshapable = False
-    function.replaceable = True
+    function.replaceable = True  # Nothing calls it by name, so it needs no summary.
     if listing.sections.heading is not None:
         function.header.start, function.header.end = listing.sections.heading
     _Lowering(listing, function).run()
@@ -56,7 +60,7 @@ class _Lowering:
         self._function = function
         self._labelled = {name: Block(name) for name in listing.targets & listing.labels.keys()}
         self._regions = _Regions(listing.handlers.values())
-        self._landings: dict[HandlerRow, Block] = {}
+        self._throwers: dict[HandlerRow, list[Instr]] = {}
         self._operands: dict[str, Var] = {}
         """One placeholder for each register that is read."""
         self._frame: dict[str, None] = {}
@@ -78,7 +82,8 @@ class _Lowering:
         if self._open is not None:
             # An excerpt goes on somewhere, and what comes next may read any register.
             self._open.append(self._implicit(ops.RETURN, self._frame))
-        self._function.blocks += self._landings.values()
+        for row, throwers in self._throwers.items():
+            self._add_handler(row, throwers)
         self._function.header.define(self._definitions(self._frame))
         self._function.connect()
 
@@ -119,17 +124,16 @@ class _Lowering:
 
     def _end_block(self, instr: Instr, bytecode: Bytecode) -> None:
         flow, row = bytecode.flow, self._regions.innermost
-        names = (target.name for target in bytecode.operands.targets)
-        targets = [self._labelled[name] for name in names if name in self._labelled]
-        handlers = [self._landing(row)] if row and row.handler.name in self._labelled else []
-        if flow is not Flow.NEXT:
-            instr.effects = OBSERVABLE | (THROWS if handlers else 0)
+        if row is not None:
+            self._throwers.setdefault(row, []).append(instr)
+        elif flow is not Flow.NEXT:
+            instr.effects = OBSERVABLE
+        targets = self._blocks_at(bytecode.operands.targets)
         self._open = None
         if flow is Flow.STOP:
             instr.op = ops.RETURN if bytecode.opcode == "Return" else ops.THROW
-            instr.blocks = handlers
         elif flow is Flow.JUMP and not instr.results:
-            instr.blocks = [*targets, *handlers]
+            instr.blocks = targets
         else:
             # Results exist only on the first edge, so that one needs a block to itself.
             following = self._begin(Block())
@@ -137,18 +141,28 @@ class _Lowering:
             if flow is Flow.JUMP:
                 self._leave_for(targets)
                 targets = []
-            instr.blocks = [following, *targets, *handlers]
+            instr.blocks = [following, *targets]
 
-    def _landing(self, row: HandlerRow) -> Block:
-        landing = self._landings.get(row)
-        if landing is None:
-            landing = self._landings[row] = Block()
-            landing.anchored = True
-            entry = self._implicit(ops.OPAQUE, [row.context.name])
-            entry.define(self._definitions([ACCUMULATOR, CONTEXT]))
-            landing.append(entry)
-            landing.append(self._implicit(ops.JUMP, blocks=[self._labelled[row.handler.name]]))
-        return landing
+    def _add_handler(self, row: HandlerRow, edges: list[Instr]) -> None:
+        while len(edges) > MAX_EDGES:
+            groups = [edges[first : first + MAX_EDGES] for first in range(0, len(edges), MAX_EDGES)]
+            edges = [self._join(group) for group in groups]
+        entry = self._implicit(ops.OPAQUE, [row.context.name])
+        entry.define(self._definitions([ACCUMULATOR, CONTEXT]))
+        self._join(edges, entry).blocks = self._blocks_at([row.handler])
+
+    def _join(self, sources: list[Instr], *body: Instr) -> Instr:
+        """Give each source a last edge, to a new block. Returns that block's own jump."""
+        block = self._begin(Block())
+        block.anchored = True
+        for instr in (*body, self._implicit(ops.JUMP)):
+            block.append(instr)
+        for source in sources:
+            source.blocks = [*source.blocks, block]
+        return block.terminator
+
+    def _blocks_at(self, labels: Iterable[Word]) -> list[Block]:
+        return [self._labelled[label.name] for label in labels if label.name in self._labelled]
 
     def _enter(self, block: Block, line: Line) -> None:
         block.start, block.end = line.label_span

@@ -18,7 +18,7 @@ MAX_CODE_LENGTH: Final = 200_000
 """V8 shortens the strings it shows, so the longest lines are the tables of large switches."""
 MAX_REMEMBERED: Final = 30_000
 
-MNEMONIC: Final = re.compile(r"([A-Za-z]\w*)(\.Wide|\.ExtraWide)?(?![\w.])")
+MNEMONIC: Final = re.compile(r"([A-Za-z]\w{0,80})(\.Wide|\.ExtraWide)?(?![\w.])")
 
 # A constant that is not closed takes the rest of the line, so that no part is scanned twice.
 _HOLES: Final = re.compile(
@@ -110,7 +110,7 @@ def parse_operands(code: str, start: int) -> Operands:
 @lru_cache(MAX_REMEMBERED)
 def parse_handler_row(row: str) -> HandlerRow:
     first, limit, handler, data = _tokens(_parse(row, "handler"))
-    context = Word(f"r{data}", *_span(data))
+    context = Word(f"r{int(data)}", *_span(data))
     return HandlerRow(int(first), int(limit), _as_label(Word(handler, *_span(handler))), context)
 
 

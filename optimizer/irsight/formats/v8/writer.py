@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from ...ir.code import Block, Function, Instr
+from ...ir.code import Function, Instr
 from ...ir.text import TextEdit, apply_edits, narrowed
 from .bytecode import ACCUMULATOR
 from .listing import Line, Listing
@@ -37,26 +37,24 @@ class Writer:
         )
 
     def edits(self) -> list[TextEdit]:
-        statements = self._function.statements
-        staying = [s for s in statements if isinstance(s, Instr) and not s.deleted]
+        written = [s for s in self._function.statements if isinstance(s, Instr)]
+        staying = [instr for instr in written if not instr.deleted]
         if staying != [instr for instr in self._function.instructions() if not instr.implicit]:
             raise ValueError("a listing cannot take a new or a moved instruction")
         edits: list[TextEdit] = []
-        heir: Line | None = None  # The next line that stays, if it can take a source position.
-        for statement in reversed(statements):
-            if isinstance(statement, Block):
-                heir = None
-                continue
-            line = statement.syntax.line
+        heir: Line | None = None  # The next instruction that stays, if it can take a position.
+        for line in reversed(self._listing.lines):
             position = line.parts["position"]
-            if not statement.deleted:
-                edits += self._update(statement)
-                heir = None if position else line
-            elif position and heir is not None:
-                edits += [self._handover(line, heir), self._removal(statement, keep_position=False)]
+            instr = written.pop() if line.bytecode else None
+            if instr is not None and not instr.deleted:
+                edits += self._update(instr)
+                heir = line
+            elif instr is not None:
+                if position and heir:
+                    edits.append(self._handover(line, heir))
+                edits.append(self._removal(instr, keep_position=bool(position and not heir)))
+            if position or line.label in self._listing.targets:
                 heir = None
-            else:
-                edits.append(self._removal(statement, keep_position=bool(position)))
         return edits
 
     def _update(self, instr: Instr) -> Iterator[TextEdit]:
@@ -86,18 +84,18 @@ class Writer:
 
     def _renamed(self, instr: Instr) -> str | None:
         _, bytecode, access = instr.syntax
-        edits = [
-            TextEdit(span.start, span.end, arg.name)
-            for arg, name, span in zip(instr.args, access.reads, access.spans, strict=False)
-            if arg.name != name
-        ]
-        if not edits:
-            return None
-        scale = max(_scale_for(edit.text) for edit in edits)
+        code, scale = self._text[instr.start : instr.end], bytecode.scale
+        edits = []
+        for arg, name, span in zip(instr.args, access.reads, access.spans, strict=False):
+            if arg.name != name:
+                is_range = "-" in code[span.start : span.end]
+                operand = f"{arg.name}-{arg.name}" if is_range else arg.name
+                edits.append(TextEdit(span.start, span.end, operand))
+                scale = max(scale, _scale_for(arg.name))
         if scale > bytecode.scale:
             start = len(bytecode.opcode)
             edits.append(TextEdit(start, start + len(_WIDTHS[bytecode.scale]), _WIDTHS[scale]))
-        return apply_edits(self._text[instr.start : instr.end], edits)
+        return apply_edits(code, edits) if edits else None
 
     def _handover(self, line: Line, heir: Line) -> TextEdit:
         """The position takes the place of as much of the heir's indentation as it needs."""
