@@ -67,7 +67,9 @@ class Completion:
         found = self._matching([Candidate(*occurrence[:2]) for occurrence in defined])
         if not is_operand or all(kind is not Kind.REGISTER for kind, _ in found):
             return found
-        hidden = self._out_of_scope()
+        on_line = range(self._line.start, self.span.start)
+        elsewhere = {other.name for other in defined if other.span.start not in on_line}
+        hidden = self._out_of_scope() | ({name for _, name in found} - elsewhere)
         return [c for c in found if c.kind is not Kind.REGISTER or c.name not in hidden]
 
     def _out_of_scope(self) -> set[str]:

@@ -66,7 +66,7 @@ def narrowed(old: str, new: str, start: int = 0) -> TextEdit:
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     # An editor cannot address the middle of a CRLF.
     head -= old.endswith("\r", 0, head)
-    tail -= tail > 0 and old.startswith("\n", len(old) - tail)
+    tail -= tail > 0 and any(text.endswith("\r\n", 0, len(text) - tail + 1) for text in (old, new))
     return TextEdit(start + head, start + len(old) - tail, new[head : len(new) - tail])
 
 
