@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -16,6 +17,7 @@ from tests.generated.soundness import ALL_RULES, Trial, ViolationError
 
 PROGRAMS = 200
 SINGLE_FIXES = 2
+KEPT = sorted(Path(__file__).with_name("kept").glob("*.jitir"))
 
 
 def checked(text, *, optimistic=True, choose=list):
@@ -49,6 +51,12 @@ def test_fixes_are_sound_and_every_rule_fires():
 @given(programs())
 def test_each_fix_is_sound_alone(text):
     checked(text)
+
+
+@pytest.mark.parametrize("optimistic", [True, False])
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: path.stem)
+def test_a_program_kept_from_a_campaign(path, optimistic):
+    checked(path.read_text("utf-8"), optimistic=optimistic)
 
 
 def test_the_programs_use_the_whole_language():

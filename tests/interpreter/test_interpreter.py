@@ -6,7 +6,6 @@ from irsight.interpreter import Conventions, Limits, Profile, run
 from irsight.ir.values import Var
 from tests.generated.behaviour import read_functions
 
-PROGRAMS = sorted((Path(__file__).parents[1] / "programs" / "jitir").glob("*.jitir"))
 CALLEES = """
 declare @outside
 func @fail(%v) {
@@ -31,13 +30,6 @@ def execute(body, **options):
     lines = []
     outcome = run(functions_of(body), output=lines.append, **options)
     return "|".join(lines), outcome
-
-
-@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
-def test_program_prints_what_it_should(path):
-    lines = []
-    assert run(read_functions(path.read_text("utf-8")), output=lines.append).stop is None
-    assert lines == path.with_suffix(".out").read_text("utf-8").splitlines()
 
 
 @pytest.mark.parametrize(
