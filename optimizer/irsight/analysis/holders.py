@@ -45,7 +45,10 @@ class Holders:
             tried = list(names)
         else:
             tried = [*islice(names, MAX_REGISTERS), *self._recent_names(value)]
+        shadow = self._numbering.function.dialect.shadow
         for name in tried:
+            if shadow and name.startswith(shadow):
+                continue
             held = value_in(name, at)
             if isinstance(held, Var) and numbers.get(held, held) is number:
                 yield held

@@ -180,7 +180,7 @@ class _Sweep:
                     self._computation(instr, instr.result)
             elif op is ops.BRANCH or op is ops.SWITCH:
                 self._branch(instr)
-            elif op is ops.GUARD:
+            elif op is ops.GUARD or op is ops.ASSUME:
                 if self._condition(instr) is TRUE:
                     self._outcome.passing.add(instr)
                 self._conditions.learn_from_guard(instr)
@@ -311,7 +311,10 @@ class _Sweep:
             self._outcome.lookalikes[instr] = first.instr
 
     def _condition(self, instr: Instr) -> Value:
-        return self._narrowed(instr, self._numbers.get(instr.args[0], instr.args[0]))
+        condition, witnesses = instr.args[0], self._outcome.witnesses
+        if isinstance(condition, Var) and condition.definition in witnesses:
+            witnesses[instr] = witnesses[condition.definition]
+        return self._narrowed(instr, self._numbers.get(condition, condition))
 
     def _branch(self, branch: Instr) -> None:
         if (position := self._outcome_of(branch)) is not None:

@@ -50,6 +50,15 @@ class Occurrence(NamedTuple):
     """The function of a label that is named from outside it."""
 
 
+class Import(NamedTuple):
+    """A function of another file, which goes by `alias` in this one."""
+
+    path: str
+    name: str
+    alias: str
+    span: Span
+
+
 class Module(ABC):
     """What the chunks of a document know of each other. All offsets count from a chunk's start.
 
@@ -79,6 +88,10 @@ class Module(ABC):
     @abstractmethod
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
         """The names and opcodes of a chunk, in order, even if it is half typed."""
+
+    def imports(self, text: str) -> Iterator[Import]:
+        """What a chunk between functions takes from other files, which only a run needs."""
+        return iter(())
 
     def link(self, chunks: Sequence[Chunk], texts: Sequence[str]) -> Sequence[str]:
         """Given each chunk's text after some fixes, add what those need outside their functions."""

@@ -1,8 +1,10 @@
 """What a format can say. Rules ask this, and never which format it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .details import Access
+from .values import Const
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +13,8 @@ class Dialect:
     """Registers may be written many times, and there are moves. Otherwise the text is SSA."""
     literals: bool = True
     """Any operand may be a constant. Otherwise only the source of a move may."""
+    can_spell: Callable[[Const], bool] = lambda _: True
+    """Whether a fix may write a constant that it has worked out."""
     falls_through: bool = False
     """A block without a terminator goes on into the next."""
     fused_branches: bool = False
@@ -22,6 +26,12 @@ class Dialect:
     """Some results are poison, so folding may make a value more defined than it was."""
     accumulator: str | None = None
     """A register that only a move may be made to read or write."""
+    shadow: str | None = None
+    """How the names of registers start that no fix may read, or put a constant in."""
+    must_free: bool = False
+    """A leak, or a misuse of allocated memory, stops the program."""
+    counts_statements: bool = False
+    """A program costs as much as the statements that it runs, jumps and constants included."""
     bulk: Access | None = None
     """The unit of `fill` and `copy`, if the format has them."""
     sigil: str = ""

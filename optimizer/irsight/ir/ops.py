@@ -93,6 +93,7 @@ GUARD: Final = Op("guard", EXITS)  # condition, snapshot...; detail: Snapshot.
 DEBUG: Final = Op("debug")  # Names values for a debugger and keeps none alive; detail: DebugNote.
 DEBUGGER: Final = Op("debugger", EVERYTHING)  # Reads the locals and defines them anew.
 NOTE: Final = Op("note", OBSERVABLE)  # A declaration among the statements; it does not run.
+NOP: Final = Op("nop")
 BARRIER: Final = Op("barrier", EVERYTHING)  # A volatile or atomic access, or a fence.
 OPAQUE: Final = Op("opaque", EVERYTHING)  # Not modelled.
 
@@ -107,6 +108,11 @@ TRY: Final = Op("try", OBSERVABLE)  # Targets: body, handler; detail: whether it
 LEAVE: Final = Op("leave", OBSERVABLE)  # detail: the block it leaves for, after any `finally`.
 END_FINALLY: Final = Op("endfinally", OBSERVABLE | THROWS)
 CAUGHT: Final = Op("caught", FRESH | FAULTS)  # The exception at the start of a handler.
+
+# A failing ASSUME gives the registers the values that they had at the innermost SPECULATE.
+SPECULATE: Final = Op("speculate", OBSERVABLE)  # Targets: body, then where each ASSUME fails to.
+ASSUME: Final = Op("assume", OBSERVABLE)  # condition; targets: next, where it fails to.
+COMMIT: Final = Op("commit", OBSERVABLE)
 
 DIVISIONS: Final = frozenset({SDIV, UDIV, SREM, UREM})
 ALLOCATIONS: Final = frozenset({SLOT, MALLOC, NEW, ARRAY})

@@ -71,6 +71,8 @@ def integer(bits: int) -> Type:
 BOOL: Final = integer(1)
 I8: Final = integer(8)
 I64: Final = integer(64)
+CHAR: Final = Type(INTEGER, "char", 32, 4)
+"""A Unicode scalar value."""
 F32: Final = Type(FLOAT, "float", 32, 4)
 F64: Final = Type(FLOAT, "double", 64, 8)
 REFERENCE: Final = Type(POINTER, "reference")

@@ -55,7 +55,7 @@ from .rule import Finding, Level, Rule, Witness, deletion
 
 
 def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
-    for guard in [instr for instr in analyses.reachable if instr.op is ops.GUARD]:
+    for guard in [instr for instr in analyses.reachable if instr.op in (ops.GUARD, ops.ASSUME)]:
         numbering, condition = analyses.numbering, guard.args[0]
         if guard.block not in numbering.reached:
             continue

@@ -122,6 +122,8 @@ def _coalesced(analyses: Analyses, registers: RegisterView, move: Instr) -> Find
     if not isinstance(source, Var) or dialect.accumulator in (result.name, source.name):
         return None
     maker = source.definition
+    if move.fixed:
+        return None
     if maker.block is not move.block or maker.implicit or maker.op is ops.ENTRY:
         return None
     # A write to a local may not come any earlier.

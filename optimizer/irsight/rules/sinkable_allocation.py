@@ -7,6 +7,7 @@ those paths only. A slot's debug variable follows its value.
 Sound because nothing else has the address while the contents are in registers, and every store is
 seen by every name of the object. An object is built at most once for each time it was allocated, so
 it keeps its identity. A slot must be accessed at constant offsets, in pieces that do not overlap.
+Where a leak is an error, every path must free the memory once, and read only what it has written.
 
 Before:
     func @resume(%p) {
@@ -20,16 +21,14 @@ Before:
       ret %y
     }
 
-After:
+After fix-all:
     func @resume(%p) {
       print %p
     }
     func @double(%x) {
-      %p_x = mov %x
       %small = lt %x, 1000
-      guard %small else @resume(%p) with %p = Point {x: %p_x}
-      %y = mov %p_x
-      ret %y
+      guard %small else @resume(%p) with %p = Point {x: %x}
+      ret %x
     }
 """
 
@@ -37,6 +36,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
+from ..analysis.lifetimes import is_used_properly
 from ..analysis.sinking import Sinking, plan_sinking
 from ..analysis.slots import Slot, as_cells, as_plain_variable
 from ..analysis.webs import web_of
@@ -76,7 +76,7 @@ def _promotable(allocation: Instr, analyses: Analyses) -> Slot | None:
             return None
         if any(touch.instr.blocks for touch in slot.touches):
             return None
-    return slot
+    return None if analyses.function.dialect.must_free and not is_used_properly(slot) else slot
 
 
 def _promotion(slot: Slot, analyses: Analyses) -> Finding:

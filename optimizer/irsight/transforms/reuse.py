@@ -72,7 +72,8 @@ def bypass(analyses: Analyses, instr: Instr, *, older_only: bool) -> Reuse | Non
 
     def fix(editor: Editor) -> None:
         for user, position, equal in renamed:
-            editor.set_arg(user, position, equal)
+            if not user.rewritten:  # If another fix has folded it, it reads nothing of ours.
+                editor.set_arg(user, position, equal)
         editor.delete(instr)
 
     return Reuse(renamed[0][2] if renamed else result, fix, needs)
@@ -84,7 +85,7 @@ def can_write(dialect: Dialect, user: Instr, position: int, value: Value) -> boo
         return False
     if isinstance(value, Const):
         if not dialect.literals:
-            return user.op is ops.MOVE
+            return user.op is ops.MOVE and not user.fixed and dialect.can_spell(value)
         return not dialect.dynamic or admits(user, position, value)
     if user.op is ops.MOVE:
         return value.name != user.results[0].name
@@ -111,6 +112,8 @@ def _equal_for(
 def _as_move(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
     result = instr.results[0]
     source = value if isinstance(value, Const) else analyses.holders.earlier_equal(result)
+    if isinstance(source, Const) and not analyses.function.dialect.can_spell(source):
+        source = None
     needs = source and writes_behind(source)
     if source is None or needs is None:
         return None
