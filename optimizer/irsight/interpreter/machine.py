@@ -61,6 +61,8 @@ class _Frame:
     """The `try` of each open region, among the `finally` bodies that are running."""
     call: tuple[Instr, Exit] | None = None
     """The call that it waits for, and how to go on after it."""
+    saved: list[Registers] = field(default_factory=list)
+    """The registers as each speculation in force found them."""
 
 
 class _Machine:
@@ -89,6 +91,9 @@ class _Machine:
             ops.TRY: self._try,
             ops.LEAVE: self._leave,
             ops.END_FINALLY: self._end_finally,
+            ops.SPECULATE: self._speculate,
+            ops.ASSUME: self._assume,
+            ops.COMMIT: self._commit,
         }
 
     def run(self, entry: str, start: Instr, arguments: Sequence[Datum]) -> Outcome:
@@ -96,7 +101,7 @@ class _Machine:
         registers = routine.constants.copy()
         registers.update(zip((result.name for result in start.results), arguments, strict=True))
         self._frames.append(_Frame(routine, registers))
-        stop = self._execute(routine.start_of(start.block))
+        stop = self._execute(routine.start_of(start.block)) or self._leak()
         return Outcome(self._result, self._profile(), stop)
 
     def _execute(self, upcoming: Segment | None) -> Stop | None:
@@ -127,6 +132,13 @@ class _Machine:
                     return Stop(self._explained(error), function.name, span)
         return None
 
+    def _leak(self) -> Stop | None:
+        for made in self._runtime.unfreed.values():
+            for name, routine in self._routines.items():
+                if made.block in routine.function.blocks:
+                    return Stop("what this allocates is never freed", name, made.span)
+        return None
+
     def _explained(self, error: Exception) -> str:
         if isinstance(error, ThrowError):
             return f"uncaught throw of {self._runtime.conventions.show(error.value)}"
@@ -147,7 +159,7 @@ class _Machine:
         return Profile(counts.total(), moves, loads, stores, allocations)
 
     def _roots(self) -> Iterator[Registers]:
-        return (frame.registers for frame in self._frames)
+        return (r for frame in self._frames for r in (frame.registers, *frame.saved))
 
     # Calls
 
@@ -176,17 +188,22 @@ class _Machine:
         call = instr, routine.going_on(instr, following)
 
         def leave(r: Registers) -> Segment:
-            self._frames[-1].call = call
+            frame = self._frames[-1]
+            if frame.saved:
+                raise FaultError("a call is not allowed during speculation")
+            frame.call = call
             return self._enter(callee, [r[operand] for operand in operands])
 
         return leave
 
     def _return(self, routine: Routine, instr: Instr, following: Segment | None) -> Exit:
         operands, frames = keys(instr), self._frames
+        gives_nothing = not operands and not routine.function.dialect.dynamic
 
         def leave(r: Registers) -> Segment | None:
             value = r[operands[0]] if operands else None
-            frames.pop()
+            if frames.pop().saved:
+                raise FaultError("the function returns during speculation")
             if not frames:
                 self._result = value
                 return None
@@ -194,6 +211,8 @@ class _Machine:
             assert caller.call is not None
             call, go_on = caller.call
             if call.result is not None:
+                if gives_nothing:
+                    raise FaultError("the function ends here without returning a value")
                 caller.registers[call.result.name] = value
             return go_on(caller.registers)
 
@@ -213,6 +232,44 @@ class _Machine:
             return self._enter(snapshot.callee, arguments)
 
         return leave
+
+    # Speculation
+
+    def _speculate(self, routine: Routine, instr: Instr, following: Segment | None) -> Exit:
+        go_on = routine.going_on(instr, following)
+
+        def leave(r: Registers) -> Segment | None:
+            self._runtime.reserve(routine.words)
+            self._runtime.charge_elements(len(r))
+            self._frames[-1].saved.append(r.copy())
+            return go_on(r)
+
+        return leave
+
+    def _commit(self, routine: Routine, instr: Instr, following: Segment | None) -> Exit:
+        def leave(r: Registers) -> Segment | None:
+            self._end_speculation()
+            return following
+
+        return leave
+
+    def _assume(self, routine: Routine, instr: Instr, following: Segment | None) -> Exit:
+        (condition,), branch = keys(instr), _branch(routine, instr, following)
+        shadow = routine.function.dialect.shadow
+
+        def leave(r: Registers) -> Segment | None:
+            upcoming = branch(r)
+            if not r[condition]:
+                saved = self._frames[-1].registers = self._end_speculation()
+                saved.update((k, v) for k, v in r.items() if shadow and str(k).startswith(shadow))
+            return upcoming
+
+        return leave
+
+    def _end_speculation(self) -> Registers:
+        if not self._frames[-1].saved:
+            raise FaultError("there is no speculation to end")
+        return self._frames[-1].saved.pop()
 
     # Regions
 

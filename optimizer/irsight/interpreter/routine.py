@@ -7,12 +7,13 @@ from ..ir import ops
 from ..ir.code import Block, Function, Instr
 from ..ir.ops import Op
 from ..ir.values import Const
-from . import heap, steps
+from . import heap, memory, steps
 from .runtime import OVERHEAD, WORDS_PER_ENTRY, Runtime
 from .steps import Step, keys, target
-from .values import FaultError, Registers
+from .values import FaultError, Registers, Undefined
 
-_BUILDERS: Final = {**steps.BUILDERS, **heap.BUILDERS}
+_MANAGED: Final = {**steps.BUILDERS, **heap.BUILDERS}
+_UNMANAGED: Final = {**steps.BUILDERS, **memory.BUILDERS}
 
 
 class Segment:
@@ -52,6 +53,7 @@ class Routine:
         self.segments: list[Segment] = []
         self._runtime = runtime
         self._exits = exits
+        self._builders = _UNMANAGED if function.dialect.must_free else _MANAGED
         self._starts: dict[Block, Segment] = {}
         self._edges: dict[tuple[Block, Block], Segment] = {}
 
@@ -87,7 +89,8 @@ class Routine:
                 segment.leave = self._exits[instr.op](self, instr, following)
                 segment = following or segment
                 continue
-            segment.steps.append(_BUILDERS.get(instr.op, _unsupported)(instr, self._runtime))
+            build = self._builders.get(instr.op, _unsupported)
+            segment.steps.append(build(instr, self._runtime))
             if instr is block.terminator:
                 segment.leave = self.going_on(instr, None)
         return first
@@ -109,8 +112,13 @@ class Routine:
         def step(r: Registers) -> None:
             r.update([(to, r[key]) for to, key in moves])
 
-        segment = self._new_segment()
-        segment.instrs, segment.steps, segment.counted = phis[:1], [step], phis
+        def typed_step(r: Registers) -> None:
+            """A register that is not set may pass through a phi, as long as nothing uses it."""
+            r.update([(to, r.get(key, undefined)) for to, key in moves])
+
+        segment, undefined = self._new_segment(), Undefined()
+        segment.instrs, segment.counted = phis[:1], phis
+        segment.steps = [step if self.function.dialect.dynamic else typed_step]
         segment.cost, segment.leave = len(phis), lambda r: body
         return segment
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Final
 
+from ..ir.code import Instr
 from ..ir.values import Const
 from .conventions import Conventions
 from .outcome import Limits
-from .values import Array, Datum, FaultError, Object, Registers
+from .values import Allocation, Array, Datum, FaultError, Object, Registers
 
 Debugger = Callable[[dict[str, Datum]], None]
 """Is shown the locals by name, without sigils, and may change them in place."""
@@ -32,6 +33,8 @@ class Runtime:
         self.debugger = debugger
         self.steps_left = limits.steps
         self.sunk_objects_built = 0
+        self.unfreed: dict[Allocation, Instr] = {}
+        """With the instruction that made each."""
         self._stack = stack
         self._globals: dict[str, Object] = {}
         self._words_left = limits.memory
@@ -60,6 +63,7 @@ class Runtime:
     def _words_in_use(self) -> int:
         frames = list(self._stack())
         words = sum(OVERHEAD + WORDS_PER_ENTRY * len(registers) for registers in frames)
+        words += sum(OVERHEAD + len(allocation.items) for allocation in self.unfreed)
         holders: list[Iterable[Datum]] = [self._globals.values(), *(r.values() for r in frames)]
         seen: set[Object | Array] = set()
         while holders:

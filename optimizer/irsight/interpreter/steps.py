@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from ..ir import ops, predicates
-from ..ir.arithmetic import FLOAT_OPS, INTEGER_OPS, integer_to_float
+from ..ir.arithmetic import FLOAT_OPS, INTEGER_OPS, bits_to_float, float_to_bits, integer_to_float
 from ..ir.code import Instr
 from ..ir.ops import Op
-from ..ir.types import F64
+from ..ir.types import BOOL, CHAR, F64
 from ..ir.values import Const, wrap
 from .runtime import Runtime
-from .values import Datum, Key, Registers, wrong_kind
+from .values import Datum, FaultError, Key, Registers, wrong_kind
 
 Step = Callable[[Registers], None]
 Builder = Callable[[Instr, Runtime], Step]
@@ -57,21 +57,22 @@ def _move(instr: Instr, runtime: Runtime) -> Step:
 def _integer(instr: Instr, runtime: Runtime) -> Step:
     to, (left, right), compute = target(instr), keys(instr), INTEGER_OPS[instr.op]
     takes_booleans = instr.op in (ops.AND, ops.OR, ops.XOR)
+    takes_integers = instr.results[0].type is not BOOL
 
     def step(r: Registers) -> None:
         a, b = r[left], r[right]
-        if type(a) is int and type(b) is int:
+        if type(a) is int and type(b) is int and takes_integers:
             try:
                 value = compute(a, b, _BITS)
             except ZeroDivisionError:
                 runtime.conventions.divide_by_zero()
             r[to] = value if _LOWEST <= value <= _HIGHEST else wrap(value, _BITS)
-        elif not takes_booleans or type(a) is not bool:
+        elif takes_integers and (not takes_booleans or type(a) is not bool):
             raise wrong_kind(int, a, b)
-        elif type(b) is bool:
+        elif type(a) is bool and type(b) is bool:
             r[to] = bool(compute(a, b, 1))
         else:
-            raise wrong_kind(bool, b)
+            raise wrong_kind(bool, a, b)
 
     return step
 
@@ -82,7 +83,13 @@ def _compare(instr: Instr, runtime: Runtime) -> Step:
     def step(r: Registers) -> None:
         r[to] = holds(r[left], r[right])
 
-    return step
+    def characters(r: Registers) -> None:
+        a, b = r[left], r[right]
+        if type(a) is not str or type(b) is not str:
+            raise wrong_kind(str, a, b)
+        r[to] = holds(ord(a), ord(b))
+
+    return characters if any(arg.type is CHAR for arg in instr.args) else step
 
 
 def _float(instr: Instr, runtime: Runtime) -> Step:
@@ -113,6 +120,18 @@ def unary(kind: type, compute: Callable[[Datum], Datum]) -> Builder:
         return step
 
     return build
+
+
+def _character(code: int) -> str:
+    if not 0 <= code <= 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+        raise FaultError(f"there is no character with the code {code}")
+    return chr(code)
+
+
+def _bitcast(instr: Instr, runtime: Runtime) -> Step:
+    if instr.detail is F64:
+        return unary(int, lambda bits: bits_to_float(bits, F64))(instr, runtime)
+    return unary(float, lambda value: float_to_bits(value, F64))(instr, runtime)
 
 
 def _print(instr: Instr, runtime: Runtime) -> Step:
@@ -146,7 +165,10 @@ BUILDERS: Final[Mapping[Op, Builder]] = {
     ops.COMPARE: _compare,
     ops.NOT: unary(bool, lambda value: not value),
     ops.SIGNED_TO_FLOAT: unary(int, lambda value: integer_to_float(value, F64)),
+    ops.ZEXT: unary(str, ord),
+    ops.TRUNC: unary(int, _character),
+    ops.BITCAST: _bitcast,
     ops.PRINT: _print,
     ops.DEBUGGER: _debugger,
-    ops.ENTRY: lambda instr, runtime: lambda r: None,
+    **dict.fromkeys((ops.ENTRY, ops.NOP), lambda instr, runtime: lambda r: None),
 }

@@ -5,7 +5,7 @@ from typing import Any, Final
 from ..ir.values import Const
 
 Datum = Any
-"""An `int`, `float`, `bool`, `None` for null, an `Object` or an `Array`."""
+"""An `int`, `float`, `bool`, a `str` of one character, `None` for null, or a class below."""
 Key = str | Const
 Registers = dict[Key, Datum]
 """Also holds the function's constants, so that reading any operand is one look-up."""
@@ -27,6 +27,27 @@ class Array:
         self.items = items
 
 
+class Allocation:
+    """An element that is not yet written is None. Freed memory has no elements."""
+
+    __slots__ = ("items",)
+
+    def __init__(self, items: list[Datum]) -> None:
+        self.items = items
+
+
+class Pointer:
+    __slots__ = ("allocation", "offset")
+
+    def __init__(self, allocation: Allocation, offset: int) -> None:
+        self.allocation = allocation
+        self.offset = offset
+
+
+class Undefined:
+    """It may only be copied."""
+
+
 class FaultError(Exception):
     """The program did what it must not. No handler can catch this."""
 
@@ -43,6 +64,9 @@ _KINDS: Final = {
     type(None): "null",
     Object: "an object",
     Array: "an array",
+    str: "a character",
+    Pointer: "a pointer",
+    Undefined: "an undefined value",
 }
 
 

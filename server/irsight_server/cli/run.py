@@ -5,22 +5,18 @@ from argparse import Namespace
 from collections.abc import Mapping
 from typing import Final
 
-from irsight.engine.batch import analyse_all
-from irsight.engine.document import Document
-from irsight.engine.parts import Part
-from irsight.interpreter import Conventions, Stop, run
+from irsight.interpreter import BrilConventions, Conventions, Stop, run
 from irsight.interpreter.values import Datum
 from irsight.ir.code import Function
 from irsight.ir.text import printable
-from irsight.rules.table import ERRORS, RULES
 
-from ..policy import NO_RULES
+from .programs import Program
 from .sources import read_source
 from .status import CommandError, Status
 from .terminal import complain, counted
 
 ENTRY: Final = "@main"
-RUNNABLE: Final[Mapping[str, Conventions]] = {"jitir": Conventions()}
+RUNNABLE: Final[Mapping[str, Conventions]] = {"jitir": Conventions(), "bril": BrilConventions()}
 
 
 def execute(arguments: Namespace) -> Status:
@@ -29,12 +25,13 @@ def execute(arguments: Namespace) -> Status:
     conventions = RUNNABLE.get(source.format.name)
     if conventions is None:
         raise CommandError(f"{file}: only these formats can be run: {', '.join(RUNNABLE)}")
-    document = Document(source.format, source.text, NO_RULES)
-    if not _is_valid(file, document):
+    program = Program(file, source)
+    for trouble in program.troubles:
+        complain(*trouble)
+    if program.troubles:
         return Status.FAILED
 
-    parts = {part.chunk.name: part for part in document.parts.all if part.chunk.name is not None}
-    functions = {name: document.module.read(part.chunk.text) for name, part in parts.items()}
+    functions = program.functions
     if ENTRY not in functions:
         raise CommandError(f"{file}: there is no function `{ENTRY}` to run")
     values = _values(file, arguments.operands, functions[ENTRY], conventions)
@@ -43,27 +40,11 @@ def execute(arguments: Namespace) -> Status:
 
     sys.stdout.flush()
     if stop := outcome.stop:
-        complain(f"{_stopped_at(file, document, parts, stop)}: {stop.message}")
+        complain(f"{_stopped_at(file, program, stop)}: {stop.message}")
     if arguments.profile:
         for kind, count in outcome.profile._asdict().items():
             print(f"{kind}: {count}", file=sys.stderr)
     return Status.FOUND if stop else Status.CLEAN
-
-
-def _is_valid(file: str, document: Document) -> bool:
-    """Says what is wrong, whatever the settings and comments would hide."""
-    analyse_all(document)
-    troubles: list[tuple[str, str]] = []
-    for part in document.parts.all:
-        troubles += part.report.faults
-        troubles += [
-            (f"{_location(file, document, part, found.span.start)}: {found.message}", "")
-            for found in part.report.diagnostics
-            if RULES[found.rule] in ERRORS
-        ]
-    for trouble in troubles:
-        complain(*trouble)
-    return not troubles
 
 
 def _values(file: str, words: list[str], entry: Function, conventions: Conventions) -> list[Datum]:
@@ -80,12 +61,7 @@ def _print_harmlessly(line: str) -> None:
     print(printable(line))
 
 
-def _stopped_at(file: str, document: Document, parts: Mapping[str, Part], stop: Stop) -> str:
+def _stopped_at(file: str, program: Program, stop: Stop) -> str:
     if stop.function is None or stop.span is None:
         return file
-    return _location(file, document, parts[stop.function], stop.span.start)
-
-
-def _location(file: str, document: Document, part: Part, offset: int) -> str:
-    line, column = document.parts.position(part, offset)
-    return f"{file}:{line + 1}:{column + 1}"
+    return program.homes[stop.function].location(stop.span.start)

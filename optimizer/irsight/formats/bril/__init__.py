@@ -1,0 +1,7 @@
+"""Bril, the Big Red Intermediate Language, in its text form."""
+
+from typing import Final
+
+from .format import Bril
+
+FORMAT: Final = Bril()
