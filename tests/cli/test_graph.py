@@ -115,6 +115,14 @@ def test_graphviz_passes_on_ids_and_classes(irsight, write):
 
 
 @pytest.mark.judge
+def test_graphviz_can_lay_out_real_loops(irsight, write):
+    source = "#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_image.h>\n"
+    write("a.ll", judges.clang(source, "-O2", "-DSTBI_NO_SIMD"))
+    svg = drawn(irsight("cfg", "a.ll", "--function", "stbi__build_huffman").out)
+    assert len(svg.findall(".//{*}g[@class='cluster loop']")) > 2
+
+
+@pytest.mark.judge
 def test_graphviz_draws_names_as_they_are_written(irsight, write):
     write("a.ll", HOSTILE)
     texts = [text.text for text in drawn(irsight("cfg", "a.ll").out).findall(".//{*}text")]

@@ -108,7 +108,8 @@ def test_a_clean_installation_checks_and_serves(repository, project, tmp_path, o
     found = run(programs / "irsight", "check", "--output-format=json", cwd=project, status=1)
     examples = {f"examples/{path.name}" for path in (project / "examples").iterdir()}
     assert {finding["file"] for finding in json.loads(found)} == {"a.jitir", *examples}
-    assert len(list(programs.parent.rglob("irsight/formats/*/grammar.lark"))) == len(CATALOG)
+    grammars = programs.parent.rglob("irsight/formats/*/grammar.lark")
+    assert {grammar.parent.name for grammar in grammars} >= {entry.name for entry in CATALOG}
     assert "dead-code" in rules_from_server(programs / "irsight", project)
 
 

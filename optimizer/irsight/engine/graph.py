@@ -73,6 +73,7 @@ def flow_graph(document: Document, part: Part, shown: Collection[str] | None = N
         [
             "digraph flow {",
             f'  graph [label=<{_text(part.chunk.name or "")}>, labelloc=t, tooltip=" ", {font}];',
+            "  graph [nodesep=0.5, ranksep=0.6];",
             f'  node [shape=box, style="filled,rounded", fillcolor="#f6f8fa", color="{FAINT}",'
             f' fontcolor="{INK}", {font}];',
             f'  edge [color="{INK}", fontcolor="{INK}", arrowsize=0.7, {font}];',
@@ -176,7 +177,8 @@ class _Drawing:
             }
             classes = [trait for trait, holds in traits.items() if holds]
             label = ", ".join(word for word in dict.fromkeys(words) if word)
-            attributes = _attributes(classes) + (f', label=" {label} "' if label else "")
+            # A plain `label` takes part in the layout, which can then fail among clusters.
+            attributes = _attributes(classes) + (f', xlabel=" {label} "' if label else "")
             yield f"{self._names[block]} -> {self._names[target]} [{attributes}];"
 
 
