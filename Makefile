@@ -48,6 +48,9 @@ campaign: $(SETUP) ## Try every fix on 20,000 generated programs, or on PROGRAMS
 soak: $(SETUP) ## Send the server 10,000 random edits among requests, or EDITS of them
 	$(BIN)/python -m campaigns.soak $(EDITS)
 
+csmith: $(SETUP) judges ## Fix 1,000 random C programs, or PROGRAMS of them, and compare checksums
+	$(BIN)/python -m campaigns.csmith $(PROGRAMS)
+
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
 

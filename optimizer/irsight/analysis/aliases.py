@@ -145,13 +145,14 @@ class Aliases:
             if widened := defined_by(index, ops.SEXT):
                 index = widened.args[0]  # Indices are signed anyway.
                 continue
-            total = defined_by(index, ops.ADD)
-            if total is None or (index.type.bits < 64 and "nsw" not in total.flags):
+            total = defined_by(index, ops.ADD) or defined_by(index, ops.SUB)
+            if total is None or (0 < index.type.bits < 64 and "nsw" not in total.flags):
                 break
             addend = int_of(self._numbers.get(total.args[1], total.args[1]))
             if addend is None or index.type.bits == 1:
                 break
-            offset, index = offset + addend * scale, total.args[0]
+            offset += addend * scale * (1 if total.op is ops.ADD else -1)
+            index = total.args[0]
         return offset, (*terms, (index, scale))
 
     def _locate(
@@ -233,6 +234,8 @@ class Aliases:
         """Whether code that is not handed the address can reach the object when `at` runs."""
         if not _is_private(base):
             return True
+        if at.op is ops.BARRIER and isinstance(base, Var) and base.definition is self._header:
+            return True  # The caller may have shown it to another thread.
         return self._captured_from(base) <= (self._dominators.rank[at.block], at.index)
 
     def outlives(self, base: Value, at: Instr) -> bool:

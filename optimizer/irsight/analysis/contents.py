@@ -131,6 +131,8 @@ def initial_value(allocation: Instr, space: str, type_: Type) -> Value | None:
     if allocation.op is ops.ARRAY:
         return int_const(I64, 0)
     if allocation.op is ops.NEW:
+        if allocation.detail.prefilled:
+            return None
         spaces = map(field_space, allocation.detail.fields)
         return dict(zip(spaces, allocation.args, strict=True)).get(space, NULL)
     if allocation.detail.zeroed:

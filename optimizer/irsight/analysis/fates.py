@@ -8,7 +8,7 @@ from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.effects import EXITS, INSPECTS, LOADS, MUTATES, THROWS
 from ..ir.values import Var
-from .aliases import MUST, NO, Aliases, Location, comparable
+from .aliases import MUST, NO, Address, Aliases, Location, comparable
 from .dominators import Dominators
 from .escape import follow
 
@@ -80,6 +80,8 @@ class Fates:
         other = aliases.target(instr)
         if other.base is not location.base:
             return unwritten
+        if op is ops.FREE and not _is_inside(location, aliases.address(instr.args[0])):
+            return unwritten
         if op is ops.FREE or (op is ops.LIFETIME and _is_whole_object(other, instr)):
             return 0 if unwritten != _ADRIFT or _is_made_once(other) else unwritten
         if unwritten == _ADRIFT or other.space != location.space:
@@ -142,6 +144,11 @@ class Fates:
 
 def _mask_of(location: Location) -> int:
     return (1 << min(location.size or 1, MAX_MASKED)) - 1
+
+
+def _is_inside(location: Location, freed: Address) -> bool:
+    """An allocator may keep a header just before the address that it hands out."""
+    return freed.offset == 0 and not freed.terms and (location.offset or 0) >= 0
 
 
 def _is_made_once(location: Location) -> bool:

@@ -1,7 +1,7 @@
 """Whether an instruction may run where it might not have."""
 
 from ..ir import ops
-from ..ir.code import Instr, through_moves
+from ..ir.code import Instr, defined_by, through_moves
 from ..ir.details import ELEMENTS, RAW
 from ..ir.effects import FAULTS
 from ..ir.kinds import needed_kinds
@@ -39,9 +39,7 @@ def _is_readable(load: Instr, analyses: Analyses) -> bool:
     place = analyses.plain_aliases.target(load)
     base = place.base
     if place.space != RAW:
-        is_object = isinstance(base, Const) or (
-            isinstance(base, Var) and base.definition.op is ops.NEW
-        )
+        is_object = _readable_part(base)[0] > 0 or defined_by(base, ops.NEW) is not None
         return place.space != ELEMENTS and is_object
     if place.terms or place.offset is None or place.size is None or not place.portable:
         return False

@@ -85,7 +85,7 @@ class Writer(ABC):
             editor = Editor(self.function)
             for instr in (instr for body in bodies for instr in body if instr.blocks):
                 for target in self.named_blocks(instr):
-                    target.name = target.name or editor.fresh_name("block")
+                    target.name = target.name or editor.fresh_name(*target.purpose)
         layout: list[Statement] = []
         for block, body in zip(blocks, bodies, strict=True):
             layout += [block, *body] if self.has_label(block) else body
@@ -114,7 +114,8 @@ class Writer(ABC):
             if statement.start >= 0:
                 text = self._lost_comments(statement, text) + text + self._trailer(statement)
             if isinstance(statement, Block):
-                lines += ["", text] if self.spaces_blocks else [text]
+                is_spaced = self.spaces_blocks and statement is not self.function.blocks[0]
+                lines += ["", text] if is_spaced else [text]
             else:
                 lines.append(self._indentation(anchor) + text)
         text = "".join(newline + line for line in lines)

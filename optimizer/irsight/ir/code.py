@@ -122,12 +122,15 @@ class Block:
         "merges",
         "name",
         "preds",
+        "purpose",
         "start",
     )
 
     def __init__(self, name: str = "") -> None:
         self.name = name
         """As a jump to it is written; empty if it has no label."""
+        self.purpose: tuple[str, ...] = ("block",)
+        """The words of the label that it gets if it comes to need one."""
         self.instrs: list[Instr] = []
         self.merges: Sequence[Instr] = ()
         """The implicit phis of the SSA view."""

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from . import ops
 from .code import NO_FLAGS, Block, Function, Instr
+from .effects import DEFERRED, EXITS
 from .ops import Op
 from .types import Type
 from .values import Value, Var, poison
@@ -112,6 +113,10 @@ class Editor:
         instr.flags, instr.fixed = NO_FLAGS, 0
         instr.implicit, instr.rewritten = False, True
 
+    def defer(self, instr: Instr) -> None:
+        """Tag `instr` as sunk, which also means that it cannot exit."""
+        instr.effects = instr.effects & ~EXITS | DEFERRED
+
     def insert(self, instr: Instr, *, before: Instr) -> Instr:
         return self._insert_at(instr, before.block, self._position(before))
 
@@ -172,6 +177,7 @@ class Editor:
     def new_block(self, target: Block, *parts: str) -> Block:
         """An empty block, written just before `target` and going on into it."""
         block = Block()
+        block.purpose = parts or block.purpose
         if not self.function.dialect.falls_through:
             block.name = self.function.dialect.sigil + self.fresh_name(*parts)
         block.append(self._goto(target))

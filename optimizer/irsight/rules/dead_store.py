@@ -50,7 +50,7 @@ def dead_stores(analyses: Analyses) -> Iterator[Finding]:
 
 
 def _unread(store: Instr, ends: list[Instr]) -> Finding:
-    ends.sort(key=lambda end: end.op not in _STORES)
+    ends.sort(key=lambda end: (end.op not in _STORES, end.start))
     related = [Witness(e, "overwritten here" if e.op in _STORES else "released here") for e in ends]
     is_overwritten = bool(ends) and ends[0].op in _STORES
     message = "nothing reads what this stores"

@@ -20,14 +20,12 @@ Before:
       ret
     }
 
-After:
+After fix-all:
     func @clear(%a, %n) {
-      %i = mov 0
     head:
-      br lt %i, %n, body, done
+      br lt 0, %n, body, done
     body:
-      %i = add %i, 1
-      jmp head
+      fill %a, 0, %n, 0
     done:
       ret
     }

@@ -3,6 +3,11 @@
 A dump may use an opcode that irsight does not know, or lack a part that the rules depend on. Any
 advice could then be wrong, so there is this one message instead. It is shown whatever is selected,
 unless it is ignored by name.
+
+Example:
+    LdaZero
+    LdaTomorrow r0
+    Return
 """
 
 from typing import Final

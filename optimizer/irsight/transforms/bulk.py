@@ -11,7 +11,7 @@ from ..ir.code import Instr, defined_by
 from ..ir.details import RAW, Step
 from ..ir.editor import Editor
 from ..ir.types import I64, INTEGER, Type
-from ..ir.values import Value, Var, int_const
+from ..ir.values import Value, Var, int_const, int_of
 
 
 def do_in_bulk(editor: Editor, analyses: Analyses, idiom: Idiom) -> None:
@@ -23,6 +23,9 @@ class _Bulk:
         self._editor = editor
         self._dialect = analyses.function.dialect
         self._idiom = idiom
+        body = [i for block in idiom.loop.blocks for i in block.instrs if self._dialect.reassigns]
+        self._overwritten = {result.name for instr in body for result in instr.results}
+        self._copies: dict[Var, Var] = {}
         tail, header = idiom.loop.latches[0], idiom.loop.header
         if tail.terminator.op is not ops.JUMP:
             tail = editor.split_edges([tail], header, header.name, "rest")
@@ -106,13 +109,16 @@ class _Bulk:
 
     def _kept(self, value: Value, at: Instr) -> Value:
         """`value` as it is just before `at`, under a name that still means that in the tail."""
-        if not self._dialect.reassigns or not isinstance(value, Var):
+        if not isinstance(value, Var) or value.name not in self._overwritten:
             return value
-        return self._editor.compute(
-            ops.MOVE, [value], self._editor.fresh(value.type, value.name), before=at
-        )
+        if value not in self._copies:
+            copy = self._editor.fresh(value.type, value.name)
+            self._copies[value] = self._editor.compute(ops.MOVE, [value], copy, before=at)
+        return self._copies[value]
 
     def _plus(self, value: Value, addend: int) -> Value:
+        if (known := int_of(value)) is not None:
+            return int_const(I64, known + addend)
         return (
             self._compute(ops.ADD, [value, int_const(I64, addend)], I64, "sum") if addend else value
         )
