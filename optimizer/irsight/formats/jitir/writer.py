@@ -18,7 +18,7 @@ from .statements import Line
 from .tokens import TOKEN
 from .vocabulary import ACC, BINARY, CONTROL, NAME, OPERATIONS, TESTS, literal, range_members
 
-_MNEMONICS: Final = {
+_MNEMONICS: Final[dict[tuple[ops.Op, object], str]] = {
     **{(meaning.op, meaning.detail): name for name, meaning in OPERATIONS.items()},
     **{(op, None): name for name, op in CONTROL.items()},
     **{(ops.BRANCH, predicate): f"br {name}" for name, predicate in TESTS.items()},
