@@ -97,7 +97,7 @@ def test_a_new_predecessor_of_a_phi_gets_a_label():
         editor.split_edges([entry], head, "pad")
 
     before = "x: / br %a, y, z / y: / %p = phi [x: 1], [y: %p] / jmp y / z:"
-    after = "x: / br %a, block, z / block: / y: / %p = phi [y: %p], [block: 1] / jmp y / z:"
+    after = "x: / br %a, pad, z / pad: / y: / %p = phi [y: %p], [pad: 1] / jmp y / z:"
     assert edited(before, change) == after
 
 
