@@ -75,18 +75,6 @@ class Constants:
             self._known[type_, text] = constant
         return constant
 
-    def zero(self, type_: Type) -> Const:
-        if type_.kind == INTEGER:
-            return int_const(type_, 0)
-        if type_ in (F32, F64):
-            return float_const(type_, 0.0)
-        if type_.kind == POINTER:
-            return null(type_)
-        zero = named_const(type_, "zeroinitializer")
-        if type_.fields:
-            zero.members = lambda index: self.zero(type_.fields[index * (type_.kind == STRUCT)][1])
-        return zero
-
     def _constant(self, parsed: Parsed, node: Node, type_: Type, text: str) -> Const | None:
         kind = node.kind
         if kind == "LOCAL":
@@ -122,7 +110,7 @@ class Constants:
         if text in ("undef", "poison"):
             return named_const(type_, text)
         if text == "zeroinitializer":
-            return self.zero(type_)
+            return _zero(type_)
         if text in ("true", "false"):
             return int_const(BOOL, text == "true") if type_ is BOOL else None
         if text in ("null", "none"):
@@ -183,6 +171,19 @@ class Constants:
         if not self.types.agree(result, type_):
             raise parsed.invalid(node, f"this constant has type `{result}`, not `{type_}`")
         return constant
+
+
+def _zero(type_: Type) -> Const:
+    if type_.kind == INTEGER:
+        return int_const(type_, 0)
+    if type_ in (F32, F64):
+        return float_const(type_, 0.0)
+    if type_.kind == POINTER:
+        return null(type_)
+    zero = named_const(type_, "zeroinitializer")
+    if type_.fields:
+        zero.members = lambda index: _zero(type_.fields[index * (type_.kind == STRUCT)][1])
+    return zero
 
 
 def _with_members(type_: Type, text: str, members: Callable[[int], Const]) -> Const:

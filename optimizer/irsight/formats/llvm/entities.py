@@ -8,13 +8,14 @@ from .constants import Constants
 from .syntax import Node, Parsed
 from .types import LABEL, TOKEN, VOID
 
-_METADATA: Final = re.compile(r"!\d+ = (?:distinct )?!(?:\{.*\}|\w+\(.*\))|\^\d+ = \w+: .*")
+_METADATA: Final = re.compile(r"!\d+ = (?:distinct )?!(?:\{.*\}|\w+\(.*\))")
+_SUMMARY: Final = re.compile(r"\^\d+\s*=\s*\w+\s*:")
 _NOT_VALUES: Final = ("attribute", "attachment")
 
 
 def check_entity(constants: Constants, line: str) -> None:
     """Raises `StatementError`. Metadata, which is half of a file built with -g, is skimmed."""
-    if line[0] in "!^" and _METADATA.fullmatch(line) and (line[0] == "^" or _is_one_node(line)):
+    if (_METADATA.fullmatch(line) and _is_one_node(line)) or _SUMMARY.match(line):
         return
     parsed = Parsed(line, "entity")
     node, symbols, types = parsed.root.children[0], constants.symbols, constants.types

@@ -16,7 +16,7 @@ from .constants import Constants
 from .entities import check_entity
 from .lexical import NAME, Masked, canonical, is_numbered, masked
 from .linking import with_block_addresses, with_declarations
-from .numbering import Names, consecutive, descriptive, numbered
+from .numbering import Names, can_be_named, consecutive, descriptive, numbered
 from .occurrences import occurrences
 from .reader import Reader, withhold_advice
 from .scope import MAX_GUESSES, RENUMBER
@@ -140,7 +140,7 @@ class LlvmModule(Module):
         offered = {}
         if consecutive(numbered(function)):
             offered[RENUMBER] = lambda: self._renamed(function, consecutive(numbered(function)))
-        if not function.syntax.taken.issuperset(numbered(function)):
+        if any(map(can_be_named, numbered(function))):
             offered[NAME_VALUES] = lambda: self._renamed(function, descriptive(function))
         return offered
 

@@ -60,11 +60,15 @@ def _is_written(local: Local) -> bool:
     return syntax is None or syntax[0].is_named or local.definition.rewritten
 
 
+def can_be_named(local: Local) -> bool:
+    """LLVM 19 misreads `blockaddress` constants that mix numbered and named blocks."""
+    return not (isinstance(local, Block) and local.addressed)
+
+
 def descriptive(function: Function) -> Names:
-    """A name for each number, but for blocks whose address is taken: LLVM 19 misreads a mixture."""
     editor, names = Editor(function), {}
     for local in numbered(function):
-        if local not in function.syntax.taken:
+        if can_be_named(local):
             names[local] = "%" + editor.fresh_name(_stem(function, local))
     return names | consecutive([local for local in numbered(function) if local not in names])
 

@@ -7,6 +7,7 @@ from typing import Final
 from ...ir.text import Span
 from ..base import Chunk, Kind, Occurrence
 from .chunks import outline
+from .computations import BINARY
 from .lexical import NAME, WORD_START, canonical, is_numbered, masked, quoted, unescaped
 from .opcodes import OPCODES
 
@@ -34,11 +35,7 @@ _BEFORE_TYPE: Final = frozenset(
 _AFTER_TYPE: Final = frozenset(
     {"*", "{", "<", "null", "undef", "poison", "zeroinitializer", "addrspace"}
 )
-_PAIRED: Final = frozenset({"icmp", "fcmp", *(name for name in OPCODES if len(name) <= 4)}) - {
-    "call",
-    "load",
-    "ret",
-}
+_PAIRED: Final = frozenset({"icmp", "fcmp", *BINARY})
 _NEW_NAME: Final = re.compile(r'"[^"]+"|[^"\s]+')
 _KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
 
@@ -68,7 +65,8 @@ def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurr
                 yield Occurrence(Kind.LABEL, canonical("%" + text[:-1]), span, True)
         elif text[0] == "@":
             name = canonical(text)
-            is_function = definitions.get(name, "de" * (after == "(")).startswith("de")
+            definition = definitions.get(name)
+            is_function = after == "(" if definition is None else not definition.startswith("@")
             kind = Kind.FUNCTION if is_function else Kind.GLOBAL
             yield Occurrence(kind, name, span, is_declaring or after == "=")
             is_declaring = False

@@ -1,12 +1,13 @@
 """Read one function."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Final
 
 from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.dialect import Dialect
-from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem, Span
+from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span
 from ...ir.types import Type
 from ...ir.values import Var
 from .calls import BYTE
@@ -23,6 +24,17 @@ from .templates import Templates
 
 DIALECT: Final = Dialect(reassigns=False, poison=True, bulk=BYTE, sigil="%", separator=".")
 
+_OWN_BULK: Final = frozenset(
+    {
+        "@memset",
+        "@memcpy",
+        "@memmove",
+        '"no-builtins"',
+        '"no-builtin-memset"',
+        '"no-builtin-memcpy"',
+    }
+)
+"""There may be no library to call, or this function may be it."""
 _UNTOUCHABLE: Final = frozenset({"naked", "presplitcoroutine", '"coroutine.presplit"'})
 
 
@@ -56,10 +68,8 @@ class Reader:
         function.connect()
         if self._header is not None and not self._problems:
             self._problems += structure_problems(self._symbols.types, self._header, self._special)
-        self._source.taken = {
-            scope.blocks[name] for name in taken.get(function.name, ()) if name in scope.blocks
-        }
         self._conclude()
+        self._mark_taken(taken.get(function.name, ()))
         return function
 
     def _read_header(self, start: int, end: int) -> None:
@@ -192,18 +202,30 @@ class Reader:
             message = "the block before this has no terminator, such as `br` or `ret`"
             self._problems += [Problem(INVALID_IR, span, message) for span in self._unterminated]
 
+    def _mark_taken(self, labels: Collection[str]) -> None:
+        function = self._function
+        for label in sorted(labels):
+            if block := self._scope.blocks.get(label):
+                block.anchored = block.addressed = True
+            if is_numbered(label):
+                # Between a fix and `link` the number is outdated, so it proves nothing more.
+                function.reshapable = False
+            elif block is None and not self._scope.is_broken:
+                message = f"a `blockaddress` names the label `{label}`, which is not defined here"
+                self._problems.append(Problem(UNDEFINED_NAME, function.header.span, message))
+
     def _conclude(self) -> None:
         function, header, traits, source = self._function, self._header, self._traits, self._source
         source.is_consecutive = self._scope.is_consecutive
         source.is_renamable = self._scope.is_bound and not (
             self._scope.is_broken or traits & UNBOUND
         )
-        for block in source.taken:
-            block.anchored = block.addressed = True
         function.little_endian = self._symbols.types.layout.is_little_endian
         function.reentered = bool(traits & REENTERS)
-        function.reshapable = not (traits & RIGID or any(is_numbered(b.name) for b in source.taken))
+        function.reshapable = not traits & RIGID
         function.replaceable = header is None or self._symbols.is_replaceable(header)
+        if header is not None and _OWN_BULK.intersection([header.name, *header.attributes]):
+            function.dialect = replace(DIALECT, bulk=None)
         if header is not None and (marks := _UNTOUCHABLE.intersection(header.attributes)):
             withhold_advice(function, f"it is `{min(marks)}`")
         elif traits & FRAGILE:

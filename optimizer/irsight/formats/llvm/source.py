@@ -42,8 +42,6 @@ class Source:
     """No number is skipped, as LLVM before 18 demands."""
     is_renamable: bool = True
     """Every use of a local name was found and bound."""
-    taken: set[Block] = field(default_factory=set)
-    """The blocks that a `blockaddress` names."""
 
 
 def operand_span(instr: Instr, position: int) -> Span:

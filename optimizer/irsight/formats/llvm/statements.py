@@ -79,42 +79,48 @@ class Statements(Generic[T]):
     def _recovered(
         self, start: int, end: int, error: UnreadableError
     ) -> Iterator[tuple[int, int, T | Problem]]:
-        pending = self._pending
+        pending, guessed_end = self._pending, end
         if error.is_incomplete:
-            for count, (following, further) in enumerate(pending[: -MAX_JOINS - 1 : -1], 1):
-                if re.compile(self._boundaries.definition).match(self._skeleton, following):
-                    break
-                further, outcome = self._attempt(start, further)
-                if not isinstance(outcome, UnreadableError):
-                    del pending[-count:]
-                    yield start, further, outcome
-                    return
-                if self._on_one_line(end, following):
-                    end, error = further, outcome
-                if not outcome.is_incomplete:
-                    break
-            if pending and pending[-1][0] < end:
-                yield self._refused(start, end, error)
+            end, outcome = self._joined(start, end, error)
+            while pending and pending[-1][0] < end:
+                pending.pop()
+            if not isinstance(outcome, UnreadableError):
+                yield start, end, outcome
                 return
-        pieces = self._pieces(start, end)
-        if len(pieces) > 1:
-            pending += reversed(pieces)
-            return
+            error = outcome
         # What looked like a continuation may be a statement with a misspelt opcode.
         cut = line_start(self._skeleton, min(start + error.position, end - 1))
         if cut > start:
             sooner, outcome = self._attempt(start, cut)
             if not isinstance(outcome, UnreadableError):
-                rest = self._code[cut:end].lstrip(BLANKS)
-                pending.append((end - len(rest), end))
+                pending.append((end - len(self._code[cut:end].lstrip(BLANKS)), end))
                 yield start, sooner, outcome
                 return
-        yield self._refused(start, end, error)
+        if end == guessed_end and len(pieces := self._pieces(start, end)) > 1:
+            pending += reversed(pieces)
+        else:
+            yield self._refused(start, end, error)
+
+    def _joined(
+        self, start: int, end: int, error: UnreadableError
+    ) -> tuple[int, T | Problem | UnreadableError]:
+        """The statement with the guesses that complete it, or else with the rest of its line."""
+        for following, further in self._pending[: -MAX_JOINS - 1 : -1]:
+            if re.compile(self._boundaries.definition).match(self._skeleton, following):
+                break
+            further, outcome = self._attempt(start, further)
+            if not isinstance(outcome, UnreadableError):
+                return further, outcome
+            if self._on_one_line(end, following):
+                end, error = further, outcome
+            if not outcome.is_incomplete:
+                break
+        return end, error
 
     def _refused(self, start: int, end: int, error: UnreadableError) -> tuple[int, int, Problem]:
         """Reading goes on at the next line."""
         pending = self._pending
-        while pending and (pending[-1][0] < end or self._on_one_line(end, pending[-1][0])):
+        while pending and self._on_one_line(end, pending[-1][0]):
             following, further = pending.pop()
             end = max(end, following + len(self._code[following:further].rstrip(BLANKS)))
         gaps = list(_OWN_LINE.finditer(self._skeleton, min(start + error.position, end), end))

@@ -10,7 +10,7 @@ from .attributes import Attributes, number, split_attribute
 from .lexical import canonical
 from .statements import shifted
 from .syntax import Node, Parsed, StatementError
-from .types import Signature, Types
+from .types import TOKEN, Signature, Types
 
 INTERPOSABLE: Final = frozenset({"weak", "linkonce", "extern_weak", "common"})
 _REPLACEABLE: Final = INTERPOSABLE | {"weak_odr", "linkonce_odr", "available_externally"}
@@ -77,10 +77,13 @@ class Symbols:
         result, parameters = node.one("type"), node.one("parameters")
         before = node.children.index(result)
         signature = self.types.signature(parsed, self.types.read(parsed, result), parameters)
+        name = canonical(parsed.text(node.one("GLOBAL")))
+        if TOKEN in (signature.result, *signature.parameters) and not name.startswith("@llvm."):
+            raise parsed.invalid(node.one("GLOBAL"), "only an intrinsic can take or give a `token`")
         for type_ in signature.parameters:
             self.types.placement(type_)
         return Header(
-            canonical(parsed.text(node.one("GLOBAL"))),
+            name,
             signature,
             self.attributes(parsed, node.children[:before]),
             self.attributes(parsed, node.children[before:]),
@@ -110,6 +113,8 @@ class Symbols:
         value = number({name: argument}, name)
         if name == "align" and value and (value.bit_count() != 1 or value > 1 << 32):
             return "an alignment must be a power of two, up to 2^32"
+        if name == "align" and not argument:
+            return "expected a number after `align`"
         if name == "addrspace" and value >= 1 << 24:
             return "an address space must be below 2^24"
         return f"expected a type: `{name}(TYPE)`" if name in _TYPED and not argument else None

@@ -105,10 +105,15 @@ class UnreadableError(StatementError):
                 descriptions.update(dict.fromkeys((leader, *(others or expected)), words))
         problem = refusal(_parser(), error, line, descriptions)
         word = line[problem.span.start : problem.span.end]
-        if "STORE" in expected and word.isidentifier() and (guess := nearest(word, OPCODES)):
+        if "STORE" in expected and word.isidentifier() and (guess := _nearest_opcode(word)):
             message = f"unknown opcode `{word}`; did you mean `{guess}`?"
             return Problem(SYNTAX_ERROR, problem.span, message, guess)
         return problem
+
+
+def _nearest_opcode(word: str) -> str | None:
+    completions = [opcode for opcode in OPCODES if opcode.startswith(word)]
+    return nearest(word, completions) or nearest(word, OPCODES)
 
 
 class Node:

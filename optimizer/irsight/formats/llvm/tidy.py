@@ -5,9 +5,9 @@ from typing import Final
 
 from ...ir.text import TextEdit
 from ..base import Chunk
-from .chunks import outline
+from .chunks import outline, sections
 from .lexical import LABEL, masked
-from .statements import INSIDE
+from .statements import INSIDE, OUTSIDE
 
 _LINE: Final = re.compile(r"([ \t]*)([^\r\n]*)(?:\r\n?|\n|\Z)")
 _RECORD: Final = "#dbg_"
@@ -16,7 +16,12 @@ _CLAUSE: Final = re.compile(r"(?:to|unwind|cleanup|catch|filter)\b")
 
 def tidy(chunk: Chunk) -> list[TextEdit]:
     text, skeleton = chunk.text, masked(chunk.text).skeleton
-    indents = _indents(skeleton) if chunk.name is not None else {}
+    indents: dict[int, str] = {}
+    for start, end, is_function in sections(skeleton):
+        if is_function:
+            indents |= _indents(skeleton, start)
+        else:
+            indents |= {each.start(): "" for each in OUTSIDE.guess.finditer(skeleton, start, end)}
     edits = []
     # A string's line ends are not in the skeleton, so its lines are left alone.
     for line in _LINE.finditer(skeleton):
@@ -30,9 +35,8 @@ def tidy(chunk: Chunk) -> list[TextEdit]:
     return edits
 
 
-def _indents(skeleton: str) -> dict[int, str]:
+def _indents(skeleton: str, start: int) -> dict[int, str]:
     """What belongs before the text at each offset, should a line start there."""
-    start = len(skeleton) - len(skeleton.lstrip())
     header_end, end, is_closed = outline(skeleton, start)
     indents = {start: "", end - 1: ""} if is_closed else {start: ""}
     for statement in INSIDE.guess.finditer(skeleton, header_end + 1, end - is_closed):

@@ -90,7 +90,9 @@ class LlvmWriter(Writer):
         """A pad stays right after the phis, and a note that cannot be written is left out."""
         body = [i for i in block.instrs if i.op is not ops.DEBUG or self._can_be_written(i)]
         if block.anchored and (pad := next(filter(leads_block, body), None)):
-            others = [i for i in body if i.op is not ops.PHI and i is not pad and not pad.blocks]
+            if pad.blocks:  # A `catchswitch` shares its block with phis alone.
+                return [instr for instr in body if instr.op is not ops.DEBUG]
+            others = [instr for instr in body if instr.op is not ops.PHI and instr is not pad]
             return [*(instr for instr in body if instr.op is ops.PHI), pad, *others]
         if self.function.problems or all(
             a.op is ops.PHI or b.op is not ops.PHI for a, b in pairwise(body)
