@@ -1,5 +1,15 @@
 local command = vim.api.nvim_create_user_command
 
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('irsight', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'irsight' then
+      require('irsight.cursor').follow(event.buf)
+    end
+  end,
+})
+
 command('IrsightOptimize', function(call)
   require('irsight').optimize({ only_function = call.bang })
 end, { bang = true, desc = 'Apply every fix to the file, or with ! to the function' })

@@ -1,11 +1,17 @@
 import asyncio
+import pickle
+import subprocess
+import sys
 
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from irsight_server.lsp.jobs import Task
+from irsight_server.lsp.worker import Order
+from irsight_server.policy import NO_RULES
 from tests.support.editor import SHARED_SERVER
 from tests.support.texts import edited, range_of
-from tests.support.wire import Wire
+from tests.support.wire import PATIENCE, Wire
 
 FIRST = """\
 func @f(%p) {
@@ -187,6 +193,18 @@ def test_but_a_command_for_what_takes_long(wire):
     wire.result("workspace/executeCommand", last["command"])
     edit = wire.said("workspace/applyEdit")[-1]["edit"]
     assert "mov" not in edited(LONG, edit["changes"]["untitled:a"])
+
+
+def test_a_busy_worker_ends_with_its_input_as_when_the_server_dies():
+    endless = "worker.perform = lambda *args: (args[-1](0), time.sleep(600))"
+    program = f"import time; from irsight_server.lsp import worker; {endless}; worker.main()"
+    order = Order("jitir", LONG, NO_RULES, "utf-16", False, Task(frozenset(), None, 0))
+    with subprocess.Popen([sys.executable, "-c", program], stdin=-1, stdout=-1) as worker:
+        worker.stdin.write(pickle.dumps(order))
+        worker.stdin.flush()
+        assert worker.stdout.read(1), "it has begun"
+        worker.stdin.close()
+        assert worker.wait(PATIENCE) == 0
 
 
 @pytest.mark.parametrize("code", [-32800, -32801], ids=["cancelled", "edited"])

@@ -74,6 +74,12 @@ async def test_settings_are_read_again_without_being_announced(editor):
     assert [found["severity"] for found in await editor.next_diagnostics()] == [1]
 
 
+async def test_a_pop_up_holds_no_link_from_the_workspace(editor):
+    (editor.folder / "irsight.toml").write_text('"[here](command:run)" = 1')
+    await editor.open(STORES)
+    assert "[here] (command:run)" in editor.client.messages[0].message
+
+
 async def test_broken_settings_are_reported(editor):
     (editor.folder / "irsight.toml").write_text('ignore = ["dead-stor"]')
     assert await editor.open(STORES)

@@ -30,11 +30,13 @@ def rename(
             if places:
                 raise RenameError(f"`{printable(renamed.name)}` is already in use")
             yield home, []
-    if symbol.kind in LOCAL_KINDS and home.chunk.name is not None:
-        _require_no_new_problem(names, home, edits)
+    is_confined = symbol.kind in LOCAL_KINDS and home.chunk.name is not None
     for places in names.everywhere(symbol, home):
         part = places[0].part if places else home
         yield part, _edits(names, part, symbol, new_name) if places else []
+        is_confined = is_confined and part is home
+    if is_confined:
+        _require_no_new_problem(names, home, edits)
 
 
 def _namesakes(symbol: Symbol) -> list[Symbol]:

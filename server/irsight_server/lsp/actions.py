@@ -18,7 +18,7 @@ from irsight.ir.text import TextEdit, printable
 from irsight.rules.table import UNUSED_IGNORE
 
 from . import diagnostics, optimizing
-from .buffer import Buffer
+from .buffer import SMALL, Buffer
 from .encoding import Encoded, Json
 from .jobs import fine_edits
 from .server import Server
@@ -69,8 +69,6 @@ async def list_actions(
         return not only or any(f"{kind}.".startswith(asked + ".") or not asked for asked in only)
 
     home, _ = buffer.look_at(params.range.start)
-    if analysis := server.analyses.get(buffer.uri):
-        analysis.follow_cursor(params.range.start.line)
     offers: list[Offer] = []
     if is_wanted(QUICK_FIX) or is_wanted(REWRITE):
         if buffer.is_small:
@@ -80,7 +78,8 @@ async def list_actions(
     if _may_gain(buffer):
         plan = Plan(buffer.uri, buffer.revision, Deed.OPTIMIZE)
         offers.append(Offer("Optimize the file", FIX_ALL, plan))
-    return [await _action(server, buffer, offer) for offer in offers if is_wanted(offer.kind)]
+    wanted = [offer for offer in offers if is_wanted(offer.kind)]
+    return [await _action(server, buffer, offer, params.context) for offer in wanted]
 
 
 async def resolve(server: Server, action: types.CodeAction) -> types.CodeAction | Json:
@@ -145,7 +144,8 @@ def _for_findings(buffer: Buffer, selection: types.Range) -> Iterator[Offer]:
             yield Offer(found.fix_title, QUICK_FIX, plan, solves)
         if found.problem is not None:
             continue
-        if found.fix_title and sum(d.rule == rule for d in part.report.diagnostics) > 1:
+        is_repeated = sum(other.rule == rule for other in part.report.diagnostics) > 1
+        if is_repeated and optimizing.is_optimization(found):
             title = f"Fix every {rule} in {printable(part.chunk.name or 'these lines')}"
             wider[part, rule] = Offer(title, QUICK_FIX, attrs.evolve(plan, deed=Deed.OPTIMIZE))
         if rule != UNUSED_IGNORE.name:
@@ -178,7 +178,9 @@ def _for_function(buffer: Buffer, part: Part) -> Iterator[Offer]:
         yield Offer(title, REWRITE, attrs.evolve(plan, deed=Deed.REFACTOR, label=title))
 
 
-async def _action(server: Server, buffer: Buffer, offer: Offer) -> Json:
+async def _action(
+    server: Server, buffer: Buffer, offer: Offer, context: types.CodeActionContext
+) -> Json:
     title, kind, plan, solves = offer
     command = {"title": title, "command": APPLY, "arguments": [plan]}
     if not server.client.takes_action_literals:
@@ -190,11 +192,17 @@ async def _action(server: Server, buffer: Buffer, offer: Offer) -> Json:
         action["isPreferred"] = True
     if server.client.resolves_edits:
         return {**action, "data": plan}
-    # Moving the cursor asks for actions, so what would take long is left to a command.
-    size = len(buffer.parts) if plan.offset is None else buffer.parts.at(plan.offset).size
-    if size > optimizing.QUICK and plan.deed is not Deed.IGNORE:
+    if _can_wait(buffer, offer, context):
         return {**action, "command": command}
     return {**action, "edit": workspace_edit(server, buffer, await _edits(server, buffer, plan))}
+
+
+def _can_wait(buffer: Buffer, offer: Offer, context: types.CodeActionContext) -> bool:
+    """Whether an edit would take long, and may well not be wanted."""
+    size = optimizing.size_at(buffer, offer.plan.offset)
+    if offer.plan.deed is Deed.OPTIMIZE:
+        return size > optimizing.QUICK and not (offer.kind == FIX_ALL and context.only)
+    return size > SMALL and context.trigger_kind is types.CodeActionTriggerKind.Automatic
 
 
 def _planned(server: Server, data: object) -> tuple[Buffer, Plan]:

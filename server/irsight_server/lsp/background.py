@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 STREAM_INTERVAL: Final = 0.4
 PATIENCE: Final = 0.15
 """Seconds for which outdated diagnostics may stand while a huge function is analysed."""
+OPENERS: Final = 20
 LONG_WORK: Final = 10 * SMALL
 """Analysing this many characters deserves a progress bar."""
 
@@ -40,6 +41,10 @@ class Analysis:
         self._comfort: range | None = None
         self._publish_at = 0.0
         self._has_shown_any = False
+        self._is_partial = True
+        """Some reports were unfinished when diagnostics last went out."""
+        self._unindexed = buffer.parts.all[::-1]
+        """Scanned once there is nothing else to do, so that the first search is quick too."""
         self.is_urgent = False
         """The editor has no diagnostics yet for the latest text."""
         self.owed_refreshes: set[str] = set()
@@ -50,13 +55,13 @@ class Analysis:
     def has_work(self) -> bool:
         return self._steps is not None
 
-    def restart(self) -> None:
-        self._steps, self.is_urgent = self._run(), True
+    @property
+    def is_out_of_sight(self) -> bool:
+        """The user has moved towards findings that were left out."""
+        return self._comfort is not None and self._buffer.focus_line not in self._comfort
 
-    def follow_cursor(self, line: int) -> None:
-        if self._comfort is not None and line not in self._comfort:
-            self._comfort = None
-            self.restart()
+    def restart(self) -> None:
+        self._steps, self._comfort, self.is_urgent = self._run(), None, True
 
     def step(self) -> None:
         steps, self._steps = self._steps, None  # After an exception there is nothing to resume.
@@ -69,18 +74,19 @@ class Analysis:
             self._send([], None)
 
     def _run(self) -> Iterator[object]:
-        if not self._buffer.is_small:
+        if not self._buffer.is_small and self._published is not None:
             yield from self._run_at_focus()
         while stale := self._nearest_first():
             yield from self._run_through(stale)
-        self._publish()
+        if self.is_urgent or self._is_partial:
+            self._publish()
         self._end_progress()
         self._server.refresh(self.owed_refreshes)
         self.owed_refreshes.clear()
-        yield None
-        self._server.collector.between_functions()
-        for part in self._buffer.parts.all.copy():
-            yield self._buffer.names.outline(part)
+        while self._unindexed:
+            yield None
+            self._server.collector.between_functions()
+            self._buffer.names.outline(self._unindexed.pop())
 
     def _run_at_focus(self) -> Iterator[object]:
         part, deadline = self._buffer.parts.at(self._buffer.focus), monotonic() + PATIENCE
@@ -89,9 +95,7 @@ class Analysis:
             if self.is_urgent and (has_errors or monotonic() > deadline):
                 self._publish()
             yield None
-        if self._has_shown_any or diagnostics.shown(self._buffer, part):
-            self._publish()
-            yield None
+        self._publish()
 
     def _run_through(self, stale: list[Part]) -> Iterator[object]:
         total, done = sum(part.size for part in stale), 0
@@ -116,13 +120,18 @@ class Analysis:
 
     def _nearest_first(self) -> list[Part]:
         start_of, focus = self._buffer.parts.start_of, self._buffer.focus
-        return sorted(self._document.stale, key=lambda part: abs(start_of(part) - focus))
+        stale = sorted(self._document.stale, key=lambda part: abs(start_of(part) - focus))
+        if self._has_shown_any:
+            return stale
+        # A file may start with pages of data, where there is seldom anything to find.
+        openers = [part for part in stale if part.chunk.name is not None][:OPENERS]
+        return list(dict.fromkeys([*openers, *stale]))
 
     def _publish(self) -> None:
         self.is_urgent, self._publish_at = False, monotonic() + STREAM_INTERVAL
         self._server.log_faults(f for part in self._buffer.parts.all for f in part.report.faults)
         selection = diagnostics.select(self._buffer)
-        self._comfort = selection.comfort
+        self._comfort, self._is_partial = selection.comfort, bool(self._document.stale)
         self._has_shown_any |= selection.size > 0
         latest = self._buffer.version, selection.items.text
         if latest == self._published:

@@ -62,6 +62,11 @@ class Buffer:
     def max_diagnostics(self) -> int:
         return self.preferences.max_diagnostics or self.settings.max_diagnostics
 
+    @property
+    def focus_line(self) -> int:
+        part = self.parts.at(self.focus)
+        return self.parts.position(part, self.focus - self.parts.start_of(part)).line
+
     def look_at(self, position: Position) -> tuple[Part, int]:
         """The part at the user's cursor, and the offset within it."""
         part, offset = self.positions.place(position)
@@ -117,7 +122,7 @@ class Buffer:
         edit = narrowed(old, new.removeprefix(BOM))
         self.document.edit(*edit)
         self.parts.all[0].memo.clear()
-        if not edit.start <= self.focus <= edit.start + len(edit.text):
+        if new != old and not edit.start <= self.focus <= edit.start + len(edit.text):
             self.focus = edit.start
 
 

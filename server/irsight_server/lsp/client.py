@@ -70,5 +70,10 @@ class Preferences(NamedTuple):
         )
 
 
+def linkless(message: str) -> str:
+    """VS Code shows Markdown links in its pop-ups, even those that run a command."""
+    return message.replace("](", "] (")
+
+
 def table(value: object) -> Json:
     return value if isinstance(value, dict) else {}

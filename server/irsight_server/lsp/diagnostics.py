@@ -1,6 +1,7 @@
 """A document's findings as the protocol has them: each encoded once, and only so many sent."""
 
 from bisect import bisect_left, bisect_right
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from lsprotocol import types
@@ -49,16 +50,16 @@ def findings(buffer: Buffer, part: Part) -> Findings:
 
 def select(buffer: Buffer) -> Selection:
     """Errors first, and then what is nearest to the user. The note on the rest counts as one."""
-    errors, advice = _Column(), _Column()
-    for part, first_line in buffer.parts.with_first_lines():
-        if part.report.diagnostics or part.report.faults:
-            found = findings(buffer, part)
-            errors.add(found.errors, first_line)
-            advice.add(found.advice, first_line)
+    placed = [
+        (findings(buffer, part), first_line)
+        for part, first_line in buffer.parts.with_first_lines()
+        if part.report.diagnostics or part.report.faults
+    ]
+    errors = _Column([(found.errors, line) for found, line in placed if found.errors])
+    advice = _Column([(found.advice, line) for found, line in placed if found.advice])
     total, limit = len(errors) + len(advice), buffer.max_diagnostics
     room = total if total <= limit else max(limit - 1, 1)
-    home = buffer.parts.at(buffer.focus)
-    focus = buffer.parts.position(home, buffer.focus - buffer.parts.start_of(home)).line
+    focus = buffer.focus_line
     chosen_errors = errors.nearest(focus, room)
     chosen_advice = advice.nearest(focus, room - len(chosen_errors))
     pieces = [*errors.render(chosen_errors), *advice.render(chosen_advice)]
@@ -77,17 +78,13 @@ def encoded(buffer: Buffer, part: Part, diagnostic: Diagnostic) -> Encoded:
 class _Column:
     """The templates of many parts, seen as one sorted list."""
 
-    def __init__(self) -> None:
-        self._runs: list[tuple[list[Template], int]] = []
-        self._starts = [0]
+    def __init__(self, runs: list[tuple[list[Template], int]]) -> None:
+        """Each run has the first line of its part."""
+        self._runs = runs
+        self._starts = [0, *accumulate([len(templates) for templates, _ in runs])]
 
     def __len__(self) -> int:
         return self._starts[-1]
-
-    def add(self, templates: list[Template], first_line: int) -> None:
-        if templates:
-            self._runs.append((templates, first_line))
-            self._starts.append(self._starts[-1] + len(templates))
 
     def nearest(self, line: int, room: int) -> range:
         room = min(room, len(self))

@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from . import actions, assistance, navigation, optimizing, outline, synchronization, tokens
 from .buffer import Buffer
+from .search import SymbolSearch
 from .server import Server
 
 _OF_THE_SERVER: Final[dict[str, Callable[[Server, Any], object]]] = {
@@ -21,7 +22,6 @@ _OF_THE_SERVER: Final[dict[str, Callable[[Server, Any], object]]] = {
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: synchronization.files_changed,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: synchronization.files_changed,
     types.WORKSPACE_EXECUTE_COMMAND: actions.execute,
-    types.WORKSPACE_SYMBOL: outline.workspace_symbols,
     types.CODE_ACTION_RESOLVE: actions.resolve,
     types.CALL_HIERARCHY_INCOMING_CALLS: navigation.incoming_calls,
     types.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing_calls,
@@ -65,6 +65,7 @@ def register_features(server: Server) -> None:
         server.feature(method)(partial(handler, server))
     for method, on_document in _OF_A_DOCUMENT.items():
         server.feature(method, _OPTIONS.get(method))(partial(_for_document, on_document, server))
+    server.feature(types.WORKSPACE_SYMBOL)(partial(SymbolSearch().search, server))
     server.protocol.custom_params = {
         optimizing.PREVIEW: optimizing.PreviewParams,
         optimizing.FLOW_GRAPH: types.TextDocumentPositionParams,
@@ -75,7 +76,11 @@ def register_features(server: Server) -> None:
 
 async def _for_document(handler: DocumentHandler, server: Server, params: Any) -> object:
     buffer = server.documents.find(params.text_document.uri)
-    return None if buffer is None else await handler(server, buffer, params)
+    if buffer is None:
+        return None
+    result = await handler(server, buffer, params)
+    server.follow_cursor(buffer)
+    return result
 
 
 def _amend(server: Server, capabilities: types.ServerCapabilities) -> None:

@@ -12,7 +12,7 @@ YOUNG_OBJECTS: Final = 10_000
 SAFETY_NET: Final = 2_000_000
 """Python itself collects only if a single step allocates this many objects."""
 IDLE_GROWTH: Final = 100_000
-BUSY_GROWTH: Final = 500_000
+BUSY_GROWTH: Final = 1_500_000
 """In memory blocks since the last full collection: what is worth one, and what demands one."""
 
 

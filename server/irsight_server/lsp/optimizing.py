@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections import Counter
+from dataclasses import replace
 from typing import Final
 
 import attrs
@@ -11,11 +12,13 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from irsight.engine.graph import flow_graph
 from irsight.engine.parts import Part
+from irsight.engine.report import Diagnostic
 from irsight.ir.text import Span
 from irsight.rules.table import RULES
 
 from . import diagnostics
 from .buffer import SMALL, Buffer
+from .client import linkless
 from .encoding import Encoded, Json
 from .jobs import Outcome, Task, perform
 from .server import Server
@@ -36,7 +39,12 @@ class PreviewParams:
 
 
 def failure(message: str) -> JsonRpcException:
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+    return JsonRpcException(linkless(message), types.LSPErrorCodes.RequestFailed)
+
+
+def is_optimization(diagnostic: Diagnostic) -> bool:
+    """Whether its rule can be run to its end, alone."""
+    return diagnostic.fix_title is not None and RULES[diagnostic.rule].find is not None
 
 
 def task_for(buffer: Buffer, part: Part | None, rule: str | None) -> Task:
@@ -44,13 +52,14 @@ def task_for(buffer: Buffer, part: Part | None, rule: str | None) -> Task:
     return Task(rules, None if part is None else buffer.parts.start_of(part), buffer.focus)
 
 
-def size_of(buffer: Buffer, task: Task) -> int:
-    return len(buffer.parts) if task.offset is None else buffer.parts.at(task.offset).size
+def size_at(buffer: Buffer, offset: int | None) -> int:
+    """Of the part at an offset; for None, of the whole text."""
+    return len(buffer.parts) if offset is None else buffer.parts.at(offset).size
 
 
 async def run(server: Server, buffer: Buffer, task: Task) -> Encoded | None:
     """The result is for the buffer as it is on return: any change ends this with an error."""
-    if size_of(buffer, task) > QUICK:
+    if size_at(buffer, task.offset) > QUICK:
         result, faults = await _apart(server, buffer, task)
     else:
         if task.offset is not None:
@@ -78,7 +87,7 @@ async def preview(server: Server, buffer: Buffer, params: PreviewParams) -> Json
     found = (
         d for p in ([part] if part else buffer.parts.all) for d in diagnostics.shown(buffer, p)
     )
-    counts = Counter(d.rule for d in found if d.fix_title and d.problem is None)
+    counts = Counter(d.rule for d in found if is_optimization(d))
     rules = [{"rule": rule, "count": counts[rule]} for rule in RULES if rule in counts]
     return {**json.loads(result.text), "rules": rules}
 
@@ -106,9 +115,8 @@ async def _apart(server: Server, buffer: Buffer, task: Task) -> Outcome:
         done += size
         progress.report(done, len(text))
 
-    order = Order(
-        document.format.name, text, document.options, positions.encoding, positions.has_bom, task
-    )
+    options = replace(document.options, rules=frozenset())  # Of callees, only summaries matter.
+    order = Order(document.format.name, text, options, positions.encoding, positions.has_bom, task)
     work = asyncio.create_task(perform_apart(order, advance))
     progress = server.begin_progress("Optimizing", buffer, work.cancel)
     try:

@@ -1,10 +1,7 @@
 """Symbols, folding ranges and code lenses. Editors ask for them after every pause in typing."""
 
-import re
-from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache, partial
-from itertools import islice
-from pathlib import Path
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Final
 
 from lsprotocol import types
@@ -14,22 +11,18 @@ from irsight.formats.base import Kind, Occurrence
 from irsight.insight.structure import Section, folds, sections
 from irsight.ir.text import printable
 
-from ..cli.discovery import Discovery
-from ..settings import SettingsError
 from . import diagnostics
 from .actions import OPTIMIZE, can_optimize
 from .buffer import SMALL, Buffer
-from .encoding import Draft, Encoded, Json, Template
+from .encoding import Draft, Encoded, Template
 from .server import Server
 from .synchronization import preferences
 
 SHOW_FLOW_GRAPH: Final = "irsight.showFlowGraph"
 MAX_WITH_BLOCKS: Final = 25 * SMALL
 """In characters. The outline of a longer document would be megabytes if it listed its blocks."""
-MAX_WORKSPACE_SYMBOLS: Final = 500
-MAX_SEARCHED_FILES: Final = 2000
 
-_SYMBOL_KINDS: Final = {
+SYMBOL_KINDS: Final = {
     Kind.LABEL: types.SymbolKind.Key,
     Kind.FUNCTION: types.SymbolKind.Function,
     Kind.GLOBAL: types.SymbolKind.Variable,
@@ -60,7 +53,7 @@ async def document_symbols(
             Draft(buffer.positions, part),
             nested if server.client.nests_symbols else flat,
         )
-        listed = [section for section in sections(buffer.names, part) if _is_listed(section)]
+        listed = [section for section in sections(buffer.names, part) if is_listed(section)]
         return draft.finish(",".join([write(draft, section) for section in listed]))
 
     return await _gathered(server, buffer, (Section, with_blocks), template)
@@ -90,21 +83,6 @@ async def code_lenses(server: Server, buffer: Buffer, _: types.CodeLensParams) -
     return Encoded.array(await server.paced(pieces, buffer))
 
 
-async def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[Json]:
-    """The letters of the query must occur in a name, in their order."""
-    pattern = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, params.query.lower())))
-    found: list[Json] = []
-
-    def search() -> Iterator[None]:
-        for symbols in _all_symbols(server):
-            found.extend(symbol for symbol in symbols if pattern.match(symbol["name"].lower()))
-            yield None
-
-    await server.paced(search(), None)
-    found.sort(key=lambda symbol: (params.query not in symbol["name"], len(symbol["name"])))
-    return found[:MAX_WORKSPACE_SYMBOLS]
-
-
 async def _gathered(
     server: Server, buffer: Buffer, key: Hashable, template: Callable[[Part], Template]
 ) -> Encoded:
@@ -116,14 +94,14 @@ async def _gathered(
     return Encoded.array(await server.paced(pieces, buffer))
 
 
-def _is_listed(symbol: Section | Occurrence) -> bool:
+def is_listed(symbol: Section | Occurrence) -> bool:
     """Numbered metadata would drown everything else."""
     return not (symbol.kind is Kind.METADATA and symbol.name[1:].isdigit())
 
 
 def _name_and_kind(section: Section) -> str:
     name = Draft.string(printable(section.name))
-    return f'"name":{name},"kind":{_SYMBOL_KINDS[section.kind].value}'
+    return f'"name":{name},"kind":{SYMBOL_KINDS[section.kind].value}'
 
 
 def _lenses(server: Server, buffer: Buffer, part: Part, is_pending: bool) -> Template:
@@ -143,50 +121,3 @@ def _lenses(server: Server, buffer: Buffer, part: Part, is_pending: bool) -> Tem
     if SHOW_FLOW_GRAPH in server.client.commands:
         lenses.append(lens("graph", SHOW_FLOW_GRAPH))
     return draft.finish(",".join(lenses))
-
-
-def _all_symbols(server: Server) -> Iterator[list[Json]]:
-    """Of the open documents, and of the files that `irsight check` would find in the folders."""
-    buffers = server.documents.buffers
-    for buffer in buffers:
-        yield from _symbols_in(buffer)
-    try:
-        targets = Discovery([*map(str, server.documents.folders())], None).targets
-    except SettingsError:
-        return
-    opened = {buffer.path for buffer in buffers}
-    for path in islice((t.path for t in targets if t.path not in opened), MAX_SEARCHED_FILES):
-        try:
-            modified = path.stat().st_mtime_ns
-        except OSError:
-            continue
-        known = _symbols_on_disk(path, modified)
-        if not known and (closed := server.documents.find(path.as_uri())):
-            batches = []
-            for batch in _symbols_in(closed):
-                batches.append(batch)
-                yield []
-            known[:] = [[symbol for batch in batches for symbol in batch]]
-        yield from known
-
-
-@lru_cache(MAX_SEARCHED_FILES)
-def _symbols_on_disk(_path: Path, _modified: int) -> list[list[Json]]:
-    """Empty until the file has been searched to its end."""
-    return []
-
-
-def _symbols_in(buffer: Buffer) -> Iterator[list[Json]]:
-    revision = buffer.revision
-    for part in buffer.parts.all.copy():
-        if buffer.revision != revision:
-            return
-        yield [
-            {
-                "name": printable(found.name),
-                "kind": _SYMBOL_KINDS[found.kind],
-                "location": {"uri": buffer.uri, "range": buffer.positions.range(part, found.span)},
-            }
-            for found in buffer.names.outline(part).definitions.values()
-            if _is_listed(found)
-        ]

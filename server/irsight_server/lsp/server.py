@@ -21,7 +21,7 @@ from irsight.engine.unit import fault_of
 from ..version import VERSION
 from .background import Analysis
 from .buffer import Buffer
-from .client import Client
+from .client import Client, linkless
 from .memory import Collector
 from .progress import Progress
 from .protocol import Protocol, lenient_converter
@@ -33,6 +33,7 @@ T = TypeVar("T")
 SLICE: Final = 0.003
 HEARTBEAT: Final = 1.0
 """In seconds. Not every editor can watch files, so the settings are read again this often."""
+IDLE_PERIOD: Final = 5.0
 MAX_REMEMBERED_FAULTS: Final = 1000
 
 
@@ -93,6 +94,10 @@ class Server(LanguageServer):
         analysis.restart()
         self._wake.set()
 
+    def follow_cursor(self, buffer: Buffer) -> None:
+        if (analysis := self.analyses.get(buffer.uri)) and analysis.is_out_of_sight:
+            self.reanalyse(buffer)
+
     def forget(self, uri: str) -> None:
         if analysis := self.analyses.pop(uri, None):
             analysis.close()
@@ -146,7 +151,7 @@ class Server(LanguageServer):
         return progress
 
     def warn(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
-        self.protocol.send(types.WINDOW_SHOW_MESSAGE, {"type": kind, "message": message})
+        self.protocol.send(types.WINDOW_SHOW_MESSAGE, {"type": kind, "message": linkless(message)})
 
     def log_faults(self, faults: Iterable[Fault], *, show: bool = False) -> None:
         """Each only once, since the next keystroke is likely to meet it again."""
@@ -190,14 +195,15 @@ class Server(LanguageServer):
             await asyncio.sleep(HEARTBEAT)
             if not self.protocol.is_shut_down:
                 self.guarded("reading the settings", self.reload_settings)
-            if monotonic() > self._last_message + HEARTBEAT and self._next_analysis() is None:
+            if monotonic() > self._last_message + IDLE_PERIOD and self._next_analysis() is None:
                 self.collector.when_idle()
             self._wake.set()  # A failed write shows only in the inbox.
         self._transport.close()
         self._wake.set()
 
     def _folders(self) -> list[Path]:
-        uris = [*self.workspace.folders] or [self.workspace.root_uri or ""]
+        uris = [folder.uri for folder in self.workspace.folders.values()]
+        uris = uris or [self.workspace.root_uri or ""]
         return [path for path in map(path_of, uris) if path is not None]
 
 

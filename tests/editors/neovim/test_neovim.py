@@ -78,6 +78,24 @@ def test_a_tour_of_what_clang_has_just_made(tmp_path, line_end):
     assert "`no-such-irsight` is not on PATH" in seen["illness"]
 
 
+def test_findings_that_were_left_out_appear_as_the_cursor_nears(tmp_path):
+    (tmp_path / "irsight.toml").write_text("max-diagnostics = 5")
+    functions = (f"func @f{n}(%x) {{\n  %y = mov %x\n}}\n" for n in range(30))
+    (tmp_path / "a.jitir").write_text("".join(functions))
+    script = tmp_path / "move.lua"
+    script.write_text("""
+        local function is_marked(line) return #vim.diagnostic.get(0, { lnum = line - 1 }) > 0 end
+        vim.lsp.enable('irsight')
+        vim.cmd.edit('a.jitir')
+        assert(vim.wait(60000, function() return is_marked(2) end) and not is_marked(89))
+        vim.fn.cursor(89, 1)
+        vim.cmd.doautocmd('CursorMoved')
+        assert(vim.wait(60000, function() return is_marked(89) end))
+        io.write(#vim.diagnostic.get(0))
+    """)
+    assert neovim(tmp_path, script) == "5"
+
+
 def test_file_types(tmp_path):
     files = {
         "a.jitir": ("", "jitir"),
