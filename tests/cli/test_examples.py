@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from irsight.formats.catalog import CATALOG
 from irsight.interpreter import Limits
 from irsight_server.cli.sources import MAX_FILE_MIB
 from irsight_server.settings import Settings, find_settings
@@ -13,6 +14,7 @@ from tests.support import judges
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
+DUMPS = [path for entry in CATALOG if entry.heading for path in EXAMPLES.glob(f"*{entry.suffix}")]
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,7 @@ EXAMPLES = ROOT / "examples"
     [
         ("sum.ll", {"sinkable-allocation"}),
         ("stores.ll", {"dead-store", "redundant-load"}),
+        ("scale.bril", {"redundant-move", "constant-value"}),
         ("moves.jitir", {"redundant-move"}),
         ("side-exit.jitir", {"sinkable-allocation"}),
     ],
@@ -38,6 +41,23 @@ def test_the_sunk_point_is_built_once(irsight):
     after = irsight("run", "--profile", name)
     assert before.out == after.out == "Point 46\n46\n"
     assert (before.err.split()[-1], after.err.split()[-1]) == ("47", "1")
+
+
+@pytest.mark.parametrize("example", DUMPS, ids=lambda path: path.name)
+def test_a_dump_is_known_by_its_heading_only_when_named(irsight, found, example):
+    shutil.copy(example, "out.log")
+    assert found("out.log") == found(str(example)) != []
+    assert "no files" in irsight("check").err
+
+
+def test_a_dump_is_rewritten_only_by_select_on_the_command_line(irsight, found, write):
+    write("irsight.toml", 'select = ["ALL"]')
+    text = (EXAMPLES / "total.v8bc").read_text()
+    path = write("a.v8bc", text)
+    assert set(found("--fix", fields=["level"])) == {"hint"}
+    assert path.read_text() == text
+    irsight("check", "--fix", "--select", "redundant-move")
+    assert path.read_text().count("Star") < text.count("Star")
 
 
 @pytest.mark.judge

@@ -158,9 +158,3 @@ def test_finding_no_file_is_said(irsight):
 def test_flex_source_is_skipped(irsight, write):
     write("lexer.ll", '%{\n#include "parser.h"\n%}\n%option noyywrap\n%%\n[0-9]+ return N;\n%%\n')
     assert irsight("check", "lexer.ll")[:2] == (0, b"")
-
-
-def test_a_dump_is_known_by_its_heading_only_when_named(irsight, write):
-    write("out.log", "node says hello\n---- TRACE 1 start a.lua:1\n---- TRACE 1 stop -> loop\n")
-    assert irsight("check", "out.log")[:2] == (0, b"No findings in 1 file.\n")
-    assert "no files" in irsight("check").err

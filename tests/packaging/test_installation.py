@@ -1,6 +1,5 @@
 """irsight as a user gets it: installed far from the checkout, or by pre-commit."""
 
-import json
 import os
 import re
 import shutil
@@ -12,7 +11,8 @@ import pytest
 
 from irsight.formats.catalog import CATALOG
 from tests.support import judges
-from tests.support.command import CLEAN, WASTEFUL
+from tests.support.command import CLEAN, COMMAND, WASTEFUL
+from tests.support.wire import Wire
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ["optimizer", "server", "pyproject.toml", "README.md", "LICENSE", ".gitignore"]
@@ -20,12 +20,12 @@ HOOKS = ".pre-commit-hooks.yaml"
 TIMEOUT = 300
 
 
-def run(*command, cwd, status=0, stdin=b""):
+def run(*command, cwd, status=0):
     """Nothing of this checkout or of this user's caches can help the command."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "GIT_"))}
     environment["PRE_COMMIT_HOME"] = str(cwd.parent / "pre-commit")
     done = subprocess.run(
-        command, cwd=cwd, env=environment, input=stdin, capture_output=True, timeout=TIMEOUT
+        command, cwd=cwd, env=environment, input=b"", capture_output=True, timeout=TIMEOUT
     )
     assert done.returncode == status, (done.stdout + done.stderr).decode()
     return done.stdout.decode()
@@ -57,37 +57,16 @@ def project(tmp_path):
     return folder
 
 
-def framed(*messages):
-    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
-    return b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
-
-
-def answer(server, identifier, method, params):
-    server.stdin.write(framed({"id": identifier, "method": method, "params": params}))
-    server.stdin.flush()
-    while True:
-        headers = b"".join(iter(lambda: server.stdout.readline().strip(), b""))
-        length = int(re.search(rb"Content-Length: (\d+)", headers)[1])
-        message = json.loads(server.stdout.read(length))
-        if message.get("id") == identifier and "method" not in message:
-            return message["result"]
-
-
 def rules_from_server(irsight, project):
-    document = {"uri": (project / "a.jitir").as_uri()}
-    opened = {"textDocument": document | {"languageId": "jitir", "version": 1, "text": WASTEFUL}}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([irsight, "server"], cwd=project, **pipes) as server:
-        answer(server, 1, "initialize", {"capabilities": {"textDocument": {"diagnostic": {}}}})
-        server.stdin.write(framed({"method": "initialized", "params": {}}))
-        server.stdin.write(framed({"method": "textDocument/didOpen", "params": opened}))
-        asked = {"textDocument": document, "context": {"diagnostics": []}}
-        asked["range"] = {end: {"line": 1, "character": 4} for end in ("start", "end")}
-        actions = answer(server, 2, "textDocument/codeAction", asked)
-        answer(server, 3, "shutdown", None)
-        server.stdin.write(framed({"method": "exit"}))
-    assert server.returncode == 0
-    return [found["code"] for action in actions for found in action.get("diagnostics", ())]
+    uri = (project / "a.jitir").as_uri()
+    with Wire([irsight, "server"]) as server:
+        server.initialize({"textDocument": {"publishDiagnostics": {"versionSupport": True}}})
+        server.open(uri, WASTEFUL)
+        diagnostics = server.diagnostics(uri, ready=bool)
+        server.result("shutdown")
+        server.notify("exit")
+        assert server.process.wait(TIMEOUT) == 0
+    return [diagnostic["code"] for diagnostic in diagnostics]
 
 
 @pytest.mark.judge
@@ -105,12 +84,9 @@ def test_a_clean_installation_checks_and_serves(repository, project, tmp_path, o
     shutil.rmtree(repository)
 
     shutil.copytree(ROOT / "examples", project / "examples")
-    found = run(programs / "irsight", "check", "--output-format=json", cwd=project, status=1)
-    examples = {f"examples/{path.name}" for path in (project / "examples").iterdir()}
-    assert {finding["file"] for finding in json.loads(found)} == {"a.jitir", *examples}
-    grammars = programs.parent.rglob("irsight/formats/*/grammar.lark")
-    assert {grammar.parent.name for grammar in grammars} >= {entry.name for entry in CATALOG}
-    assert "dead-code" in rules_from_server(programs / "irsight", project)
+    found = run(programs / "irsight", "check", cwd=project, status=1)
+    assert found == run(*COMMAND, "check", cwd=project, status=1)
+    assert rules_from_server(programs / "irsight", project) == ["dead-code"]
 
 
 @pytest.mark.judge
