@@ -10,6 +10,7 @@ from .dominators import Dominators
 from .holders import Holders
 from .liveness import Liveness
 from .loops import Loops
+from .marking import Marks
 from .numbering import Numbering, number_values
 from .ssa import RegisterView
 
@@ -62,6 +63,10 @@ class Analyses:
     @cached_property
     def holders(self) -> Holders:
         return Holders(self.numbering, self.registers)
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self)
 
     @cached_property
     def plain_aliases(self) -> Aliases:

@@ -47,6 +47,8 @@ class Shape(NamedTuple):
     name: str
     fields: tuple[str, ...] = ()
     """The fields that the operands set."""
+    prefilled: bool = False
+    """The other fields start with values that the text does not show, rather than null."""
 
 
 class Call(NamedTuple):

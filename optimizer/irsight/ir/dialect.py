@@ -1,9 +1,15 @@
 """What a format can say. Rules ask this, and never which format it is."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .details import Access
+
+if TYPE_CHECKING:
+    from .sinker import Sinker
 from .values import Const
 
 
@@ -38,3 +44,5 @@ class Dialect:
     """What the name of a new register starts with."""
     separator: str = "_"
     """What joins the parts of a new name."""
+    sinker: Sinker | None = None
+    """Set if what can be sunk is an engine's verdict, and a fix can only tag it."""

@@ -28,6 +28,10 @@ FAULTS: Final = 1 << 9
 """Is not allowed for some operands, so it may only run where it would have run anyway."""
 FRESH: Final = 1 << 10
 """May give another result each time, even with the same operands and memory."""
+DEMANDS: Final = 1 << 11
+"""To the dialect's `Sinker`, its operands must exist even if nothing needs its result."""
+DEFERRED: Final = 1 << 12
+"""Is tagged as sunk: it costs nothing, and runs only in an exit that needs its object."""
 
 ANY_ACCESS: Final = LOADS | STORES | CAPTURES
 EVERYTHING: Final = LOADS | STORES | READS | WRITES | THROWS | HALTS | OBSERVABLE | FAULTS | FRESH
@@ -35,5 +39,5 @@ MUTATES: Final = STORES | WRITES
 INSPECTS: Final = LOADS | READS
 LEAVES: Final = THROWS | HALTS | EXITS
 """The next instruction may not be reached."""
-NEEDED: Final = MUTATES | LEAVES | OBSERVABLE
+NEEDED: Final = MUTATES | LEAVES | OBSERVABLE | DEFERRED
 """The instruction stays even if nothing uses its results."""

@@ -90,6 +90,7 @@ IS: Final = Op("is")  # detail: the name of a shape.
 CALL: Final = Op("call", EVERYTHING)  # detail: Call.
 PRINT: Final = Op("print", OBSERVABLE)
 GUARD: Final = Op("guard", EXITS)  # condition, snapshot...; detail: Snapshot.
+SNAPSHOT: Final = Op("snapshot", OBSERVABLE)  # What the exits restore, up to the next snapshot.
 DEBUG: Final = Op("debug")  # Names values for a debugger and keeps none alive; detail: DebugNote.
 DEBUGGER: Final = Op("debugger", EVERYTHING)  # Reads the locals and defines them anew.
 NOTE: Final = Op("note", OBSERVABLE)  # A declaration among the statements; it does not run.

@@ -28,6 +28,7 @@ from ..analysis.cache import Analyses
 from ..analysis.fates import Fates
 from ..ir import ops
 from ..ir.code import Instr
+from ..ir.effects import DEFERRED, OBSERVABLE
 from .rule import Finding, Level, Rule, Witness, deletion
 
 _STORES: Final = (ops.STORE, ops.FILL, ops.COPY)
@@ -36,6 +37,7 @@ _STORES: Final = (ops.STORE, ops.FILL, ops.COPY)
 def dead_stores(analyses: Analyses) -> Iterator[Finding]:
     explained = analyses.explained
     stores = [i for i in analyses.reachable if i.op in _STORES and i not in explained]
+    stores = [store for store in stores if not store.effects & (OBSERVABLE | DEFERRED)]
     if not stores or analyses.function.reentered:
         return
     fates = Fates(analyses.dominators, analyses.aliases)

@@ -3,7 +3,8 @@
 The message names what forces the object to exist: a call, a return, a store that others can see, an
 index that is not constant. The related places are the chain from the allocation to that
 instruction, through copies, phis and the objects that hold it. There is no fix: it is the program
-that would have to change.
+that would have to change. In the dump of an engine that sinks allocations itself, the reason is why
+that engine does not.
 
 Example:
     func @make(%x) {
@@ -17,43 +18,55 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
-from ..analysis.marking import Mark, Marks
+from ..analysis.marking import Mark
 from ..analysis.sinking import plan_sinking
 from ..analysis.slots import as_cells, size_of
 from ..analysis.webs import MAX_ELEMENTS, confusion, web_of
 from ..ir import ops
 from ..ir.code import Instr
-from ..ir.values import int_of
+from ..ir.effects import DEFERRED
+from ..ir.values import Var, int_of
 from .rule import Finding, Level, Rule, Witness
+
+MAX_WITNESSES: Final = 12
 
 _ON_THE_HEAP: Final = (ops.NEW, ops.ARRAY, ops.MALLOC)
 
 
 def escaping_allocations(analyses: Analyses) -> Iterator[Finding]:
-    allocations = [instr for instr in analyses.reachable if instr.op in _ON_THE_HEAP]
-    allocations = [instr for instr in allocations if not _is_sinkable(instr, analyses)]
-    marks = Marks(analyses) if allocations else None
-    for allocation in allocations:
-        assert marks is not None
-        name = allocation.results[0]
-        chain = marks.chain(name) or _obstacle(allocation, analyses)
-        # Whatever holds it may be on its way out; then this is not yet the last word.
-        if not chain or any(
-            m.then
-            and m.then.definition in analyses.explained
-            and m.then.definition.op in _ON_THE_HEAP
-            for m in chain
-        ):
+    sinker = analyses.function.dialect.sinker
+    for allocation in analyses.reachable:
+        if allocation.op not in _ON_THE_HEAP or allocation.effects & DEFERRED:
             continue
-        holder = next(
-            (m.then for m in reversed(chain) if m.then and m.then.definition.op in ops.ALLOCATIONS),
-            None,
-        )
-        reason = chain[-1].reason
-        if holder is not None:
-            reason = f"it is held by `{holder.name}`, and {reason.replace('it', 'that', 1)}"
-        related = [Witness(mark.at, mark.reason) for mark in chain if not mark.at.implicit]
-        yield Finding(allocation, f"`{name.name}` must be allocated: {reason}", related=related)
+        name = allocation.results[0]
+        chain = analyses.marks.chain(name) if sinker else _chain(allocation, analyses)
+        if chain:
+            verdict = f"is not sunk by {sinker.name}" if sinker else "must be allocated"
+            message = f"`{name.name}` {verdict}: {_reason(name, chain)}"
+            related = [Witness(mark.at, mark.reason) for mark in chain if not mark.at.implicit]
+            yield Finding(allocation, message, related=_shortened(related))
+
+
+def _chain(allocation: Instr, analyses: Analyses) -> list[Mark]:
+    if _is_sinkable(allocation, analyses):
+        return []
+    chain = analyses.marks.chain(allocation.results[0]) or _obstacle(allocation, analyses)
+    # Whatever holds it may be on its way out; then this is not yet the last word.
+    holders = (mark.then.definition for mark in chain if mark.then)
+    return [] if any(h in analyses.explained and h.op in _ON_THE_HEAP for h in holders) else chain
+
+
+def _reason(name: Var, chain: list[Mark]) -> str:
+    """The last link speaks of the last object on the way, which need not be this one."""
+    for mark in reversed(chain):
+        if mark.then and mark.then is not name and mark.then.definition.op in ops.ALLOCATIONS:
+            tie = "shares a variable with" if mark.at.op is ops.PHI else "is held by"
+            return f"it {tie} `{mark.then.name}`, which must exist because {chain[-1].reason}"
+    return chain[-1].reason
+
+
+def _shortened(related: list[Witness]) -> list[Witness]:
+    return related[: MAX_WITNESSES - 1] + related[MAX_WITNESSES - 1 :][-1:]
 
 
 def _is_sinkable(allocation: Instr, analyses: Analyses) -> bool:

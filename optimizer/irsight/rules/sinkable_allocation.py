@@ -9,6 +9,9 @@ seen by every name of the object. An object is built at most once for each time 
 it keeps its identity. A slot must be accessed at constant offsets, in pieces that do not overlap.
 Where a leak is an error, every path must free the memory once, and read only what it has written.
 
+In the dump of an engine that sinks allocations itself, the verdict is that engine's, and the fix
+writes its tags.
+
 Before:
     func @resume(%p) {
       print %p
@@ -42,6 +45,8 @@ from ..analysis.slots import Slot, as_cells, as_plain_variable
 from ..analysis.webs import web_of
 from ..ir import ops
 from ..ir.code import Instr
+from ..ir.editor import Editor
+from ..ir.effects import DEFERRED
 from ..transforms.dissolving import Dissolution
 from ..transforms.promotion import promote
 from .rule import Finding, Level, Rule, Witness, counted
@@ -52,6 +57,9 @@ MAX_WITNESSES: Final = 8
 def sinkable_allocations(analyses: Analyses) -> Iterator[Finding]:
     allocations = [instr for instr in analyses.reachable if instr.op in ops.ALLOCATIONS]
     if not allocations or analyses.function.reentered:
+        return
+    if (sinker := analyses.function.dialect.sinker) is not None:
+        yield from _untagged(allocations, analyses, sinker.name)
         return
     planned: set[Instr] = set()
     # Later objects tend to hold earlier ones, and it is the outermost that can go first.
@@ -64,6 +72,30 @@ def sinkable_allocations(analyses: Analyses) -> Iterator[Finding]:
             if plan := plan_sinking(web, analyses):
                 planned.update(made for member in plan.webs for made in member.allocations)
                 yield _sinking(plan, analyses)
+
+
+def _untagged(allocations: list[Instr], analyses: Analyses, engine: str) -> Iterator[Finding]:
+    """The allocations that phis join are each reported, and tagged all at once."""
+    marks = analyses.marks
+    unmarked = [made.results[0] for made in allocations if made.results[0] not in marks]
+    for group in marks.groups(unmarked):
+
+        def tag(editor: Editor, group: list[Instr] = group) -> None:
+            for instr in group:
+                editor.defer(instr)
+
+        for made in group:
+            if made.op is ops.NEW and not made.effects & DEFERRED:
+                name, stores = made.results[0].name, marks.writes.get(made.results[0], [])
+                yield Finding(
+                    made,
+                    f"`{name}` need not be allocated unless a guard fails: "
+                    f"{engine}'s rule sinks it, and this dump does not",
+                    f"Tag `{name}` as sunk",
+                    tag,
+                    [Witness(store, "sunk with it") for store in stores[:MAX_WITNESSES]],
+                    covers=group,
+                )
 
 
 def _promotable(allocation: Instr, analyses: Analyses) -> Slot | None:
