@@ -11,7 +11,7 @@ PAGE = Path(__file__).parents[2] / "docs/rules.md"
 INTRODUCTION = """# Rules
 
 Each rule runs on every format that can express it. `irsight explain RULE` prints its section.
-Errors and warnings fail a run. Hints do not, and fix-all leaves them alone unless they are selected.
+Errors and warnings fail a run. Hints do not, and are fixed only if they are selected.
 
 This page is generated from the rules' own modules, and its examples run as tests.
 

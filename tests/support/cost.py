@@ -56,7 +56,7 @@ def cost(function):
 
 
 def _irreducible_blocks(analyses):
-    """Those left once each block with one way in has been merged into it, if that leaves a cycle."""
+    """Those left once each block with one way in has been merged into it."""
     rank = analyses.dominators.rank
     preds = {block: {pred for pred in block.preds if pred in rank} - {block} for block in rank}
     preds.update({root: {None} for root in analyses.function.roots})

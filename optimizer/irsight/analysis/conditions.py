@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from ..ir import ops, predicates
 from ..ir.code import Block, Instr
 from ..ir.types import BOOL
-from ..ir.values import FALSE, NULL, TRUE, Const, Value, Var
+from ..ir.values import FALSE, NULL, TRUE, Const, Value, Var, int_of
 from .dominators import Dominators
 
 MAX_FACTS: Final = 24
@@ -35,29 +35,21 @@ class Conditions:
         self._dominators = dominators
         self._numbers = numbers
         self.facts: dict[Value, list[Fact]] = {}
+        self.constants: dict[Value, list[Fact]] = {}
+        """The facts that a value equals a constant which may be written in its place."""
 
     def about(self, value: Value, at: Instr) -> Iterator[Fact]:
-        for fact in self.facts.get(value, [])[: -MAX_FACTS - 1 : -1]:
-            if fact.block is at.block:
-                if fact.position < at.index:
-                    yield fact
-            elif self._dominators.dominates(fact.block, at.block):
-                yield fact
+        return self._in_force(self.facts.get(value, []), at)
 
     def constant(self, value: Value, at: Instr) -> Fact | None:
-        """A fact that `value` equals a constant which may be written in its place."""
-        for fact in self.about(value, at):
-            other = fact.other
-            # Equal floats may differ in sign, and equal addresses in what they may access.
-            is_exact = other is NULL or (isinstance(other, Const) and isinstance(other.value, int))
-            if fact.predicate == predicates.EQ and is_exact:
-                return fact
-        return None
+        return next(self._in_force(self.constants.get(value, []), at), None)
 
     def decide(self, predicate: int, a: Value, b: Value, at: Instr) -> tuple[bool, Instr] | None:
         """The outcome of a comparison, and the branch or guard that settles it."""
         if isinstance(a, Const):
             predicate, a, b = predicates.swapped(predicate), b, a
+        if a not in self.facts:
+            return None
         possible = predicates.ALWAYS
         for fact in self.about(a, at):
             if fact.other is b:
@@ -85,6 +77,14 @@ class Conditions:
         predicate = predicates.negated(branch.detail) if position else branch.detail
         return [self._relation(predicate, *branch.args)]
 
+    def _in_force(self, facts: list[Fact], at: Instr) -> Iterator[Fact]:
+        for fact in facts[: -MAX_FACTS - 1 : -1]:
+            if fact.block is at.block:
+                if fact.position < at.index:
+                    yield fact
+            elif self._dominators.dominates(fact.block, at.block):
+                yield fact
+
     def _implied(self, condition: Value, holds: bool) -> list[Relation]:
         relations: list[Relation] = []
         clauses = [(condition, holds)]
@@ -92,8 +92,10 @@ class Conditions:
             clause = self._numbers.get(clause, clause)
             if not isinstance(clause, Var) or len(clauses) > MAX_CLAUSES:
                 continue
-            relations.append((predicates.EQ, clause, TRUE if value else FALSE))
             made = clause.definition
+            # A comparison that is made again is decided by what is known of its operands.
+            if made.op is not ops.COMPARE or len(clause.users) > 1 or clause is not condition:
+                relations.append((predicates.EQ, clause, TRUE if value else FALSE))
             if made.op is ops.COMPARE:
                 predicate = made.detail if value else predicates.negated(made.detail)
                 relations.append(self._relation(predicate, *made.args))
@@ -109,10 +111,17 @@ class Conditions:
     def _record(self, relations: list[Relation], block: Block, at: int, by: Instr) -> None:
         for predicate, a, b in relations:
             if isinstance(a, Var):
-                self.facts.setdefault(a, []).append(Fact(predicate, b, block, at, by))
+                self._note(a, Fact(predicate, b, block, at, by))
             if isinstance(b, Var):
-                fact = Fact(predicates.swapped(predicate), a, block, at, by)
-                self.facts.setdefault(b, []).append(fact)
+                self._note(b, Fact(predicates.swapped(predicate), a, block, at, by))
+
+    def _note(self, value: Var, fact: Fact) -> None:
+        self.facts.setdefault(value, []).append(fact)
+        # Equal floats may differ in sign, and equal addresses in what they may access.
+        if fact.predicate == predicates.EQ and (
+            fact.other is NULL or int_of(fact.other) is not None
+        ):
+            self.constants.setdefault(value, []).append(fact)
 
 
 def negation_of(instr: Instr) -> Value | None:

@@ -26,6 +26,7 @@ from .aliases import Aliases
 from .conditions import Conditions
 from .contents import Contents, Source
 from .dominators import Dominators
+from .escape import DERIVES
 from .folding import fold, truth
 from .identities import IDENTITIES, compared, is_copy
 
@@ -62,6 +63,13 @@ class Numbering:
 
     def of(self, value: Value) -> Value:
         return self.numbers.get(value, value)
+
+    def agrees_with(self, other: "Numbering") -> bool:
+        return (self.numbers, self.taken, self.reached) == (
+            other.numbers,
+            other.taken,
+            other.reached,
+        )
 
     def can_stand_in(self, value: Value, other: Value) -> bool:
         return value is other or (self.of(value) is self.of(other) and value not in self.inexact)
@@ -108,11 +116,9 @@ def number_values(
         current = Numbering(function, dominators)
         current.sources = first.sources
         _Sweep(current, previous, None, skipped).run()
-        if (current.numbers, current.taken, current.reached) == (
-            previous.numbers,
-            previous.taken,
-            previous.reached,
-        ):
+        if current.agrees_with(first):
+            break
+        if current.agrees_with(previous):
             return current, aliases
         previous = current
     return first, aliases
@@ -152,6 +158,8 @@ class _Sweep:
                 self._visit(block)
 
     def _is_reached(self, block: Block) -> bool:
+        if not self._outcome.taken:
+            return True
         dominates = self._outcome.dominators.dominates
         return any(self._flows(pred, block) and not dominates(block, pred) for pred in block.preds)
 
@@ -165,16 +173,26 @@ class _Sweep:
             return True
         return source in known.reached and known.taken.get(source.instrs[-1], target) is target
 
+    def _ways_in(self, block: Block) -> dict[Block, dict[Value, Value]]:
+        """The predecessors that control can come from, each with the numbers that hold there."""
+        retreats, around = self._outcome.dominators.retreats, self._previous or self._outcome
+        return {
+            source: around.numbers if retreats(source, block) else self._numbers
+            for source in block.preds
+            if self._flows(source, block)
+        }
+
     def _visit(self, block: Block) -> None:
+        ways = self._ways_in(block) if block.merges or block.instrs[0].op is ops.PHI else {}
         for merge in block.merges:
-            self._phi(merge)
+            self._phi(merge, ways)
         for instr in block.instrs:
             op = instr.op
             if op is ops.LOAD or op is ops.STORE:
                 if instr not in self._skipped:
                     self._access(instr)
             elif op is ops.PHI:
-                self._phi(instr)
+                self._phi(instr, ways)
             elif not instr.effects & _NOT_A_FUNCTION or op in ops.DIVISIONS:
                 if instr.result is not None:
                     self._computation(instr, instr.result)
@@ -189,28 +207,29 @@ class _Sweep:
             elif op is ops.FILL and self._contents is not None:
                 self._contents.note_fill(instr)
 
-    def _phi(self, phi: Instr) -> None:
-        result, block, outcome = phi.results[0], phi.block, self._outcome
-        incoming: dict[Block, Value | None] = {}
-        for source, arg in zip(phi.blocks, phi.args, strict=True):
-            if self._flows(source, block):
-                known = outcome
-                if self._previous is not None and outcome.dominators.retreats(source, block):
-                    known = self._previous
-                incoming[source] = None if arg is result else known.numbers.get(arg, arg)
-        distinct = {number for number in incoming.values() if number is not None}
+    def _phi(self, phi: Instr, ways: dict[Block, dict[Value, Value]]) -> None:
+        result, args = phi.results[0], dict(zip(phi.blocks, phi.args, strict=True))
+        incoming = [
+            None if (arg := args[source]) is result else numbers.get(arg, arg)
+            for source, numbers in ways.items()
+        ]
+        distinct = {number for number in incoming if number is not None}
         if len(distinct) == 1:
             self._equate(result, distinct.pop())
         else:
-            self._look_up(phi, result, (block, frozenset(incoming.items())))
+            self._look_up(phi, result, (phi.block, *incoming))
 
     def _computation(self, instr: Instr, result: Var) -> None:
-        numbers = [self._numbers.get(arg, arg) for arg in instr.args]
-        op, detail = instr.op, instr.detail
-        if is_copy(instr):
+        args, op, detail = instr.args, instr.op, instr.detail
+        numbers = [*map(self._numbers.get, args, args)]
+        if op in DERIVES and is_copy(instr):
             self._equate(result, numbers[0])
             return
-        if (value := self._simplified(instr, numbers)) is not None:
+        if (
+            op is not ops.OFFSET
+            and args
+            and (value := self._simplified(instr, numbers)) is not None
+        ):
             self._outcome.folded[instr] = value
             self._equate(result, self._numbers.get(value, value))
             return
@@ -225,14 +244,15 @@ class _Sweep:
             self._equate(result, known)
 
     def _simplified(self, instr: Instr, numbers: list[Value]) -> Value | None:
-        op = instr.op
-        if op is ops.OFFSET or not numbers:
-            return None
-        narrowed = [self._narrowed(instr, number) for number in numbers]
-        constants = [number for number in narrowed if isinstance(number, Const)]
-        if len(constants) == len(numbers):
-            value = fold(op, instr.detail, constants, cautious=self._cautious)
-            if value is not None:
+        op, narrowed = instr.op, numbers
+        if not self._conditions.constants.keys().isdisjoint(numbers):
+            narrowed = [self._narrowed(instr, number) for number in numbers]
+        if isinstance(narrowed[0], Const):
+            constants = [number for number in narrowed if isinstance(number, Const)]
+            is_constant = len(constants) == len(numbers)
+            if is_constant and (
+                value := fold(op, instr.detail, constants, cautious=self._cautious)
+            ):
                 return value
         identity = IDENTITIES.get(op)
         if identity is not None and (simple := identity(instr, narrowed)) is not None:
@@ -244,7 +264,7 @@ class _Sweep:
     def _narrowed(self, at: Instr, value: Value) -> Value:
         """The constant that a dominating test has shown `value` to be, or else `value`."""
         number = self._numbers.get(value, value)
-        if number in self._conditions.facts and (fact := self._conditions.constant(number, at)):
+        if number in self._conditions.constants and (fact := self._conditions.constant(number, at)):
             self._outcome.witnesses[at] = fact.witness
             return fact.other
         return value

@@ -78,7 +78,8 @@ class RegisterView:
 
     @cached_property
     def _maybe_unset(self) -> set[Value]:
-        return {UNSET, *self._merges_fed_by([m for m in self._merges if UNSET in m.args])}
+        seeds = [merge for merge in self._merges if UNSET in merge.args]
+        return {UNSET, *self._merges_fed_by(seeds)} if seeds else {UNSET}
 
     def _merges_fed_by(self, seeds: list[Instr]) -> set[Var]:
         feeds: dict[Value, list[Instr]] = {}

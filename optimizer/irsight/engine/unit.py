@@ -93,8 +93,8 @@ class Unit:
         self.is_edited = True
         if not self.function.dialect.reassigns:
             dominators = None if editor.reshaped else self.analyses.dominators
-            optimistic = self.context.options.optimistic
-            self.analyses = Analyses(self.function, optimistic=optimistic, dominators=dominators)
+            # The optimistic sweeps can wait until the text is read back.
+            self.analyses = Analyses(self.function, optimistic=False, dominators=dominators)
         return True
 
     def text(self) -> str:

@@ -14,7 +14,7 @@ from typing import Final
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
 from ..ir.editor import Editor
-from ..ir.text import LINE_END, TextEdit, line_start, narrowed
+from ..ir.text import LINE_END, TextEdit, line_start
 from .base import Format
 
 Statement = Instr | Block
@@ -104,7 +104,7 @@ class Writer(ABC):
         old, new = self._text[statement.start : statement.end], self._rendered(statement)
         if old == new:
             return []
-        return [narrowed(old, self._lost_comments(statement, new) + new, statement.start)]
+        return [TextEdit(statement.start, statement.end, self._lost_comments(statement, new) + new)]
 
     def _insertion(self, anchor: Statement, statements: list[Statement]) -> TextEdit:
         newline = self._newline(anchor)

@@ -34,7 +34,7 @@ from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
 from ..ir.values import Var
-from ..transforms.reuse import Reuse, bypass, can_write
+from ..transforms.reuse import Reuse, bypass, can_write, reuse
 from .rule import Finding, Level, Rule, Witness, deletion
 
 MAX_DISTANCE: Final = 200
@@ -47,6 +47,7 @@ def redundant_moves(analyses: Analyses) -> Iterator[Finding]:
         yield from map(_idle_copy, filter(is_copy, analyses.reachable))
         return
     moves = [i for i in analyses.reachable if i.op is ops.MOVE and i not in analyses.explained]
+    yield from _idle_steps(analyses)
     reported: set[object] = set()
     left = []
     for move in moves:
@@ -79,6 +80,16 @@ def _idle_copy(copy: Instr) -> Finding:
         f"Use `{source.name}`",
         lambda editor: editor.replace(copy, source),
     )
+
+
+def _idle_steps(analyses: Analyses) -> Iterator[Finding]:
+    """Where registers are reassigned, the source may be gone by the time of a use."""
+    for copy in analyses.reachable:
+        is_step = copy.op is ops.OFFSET and is_copy(copy) and copy not in analyses.explained
+        if is_step and (plan := reuse(analyses, copy, copy.args[0])):
+            message = f"`{copy.results[0].name}` is `{copy.args[0].name}`: a step of zero"
+            title = f"Use `{copy.args[0].name}`"
+            yield Finding(copy, message + " changes nothing", title, plan.fix, needs=plan.needs)
 
 
 def _dead(move: Instr) -> Finding | None:
