@@ -61,7 +61,7 @@ lint: $(SETUP) ## Check style, types and the direction of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 format: $(SETUP) ## Lay out the Python code
 	$(BIN)/ruff check --select I --fix

@@ -104,6 +104,16 @@ def test_a_closed_pipe_ends_quietly(write, arguments):
     assert (process.communicate(timeout=TIMEOUT)[1], process.returncode) == (b"", 141)
 
 
+def test_a_broken_installation_is_exit_2_and_not_a_finding():
+    script = (
+        "import sys; sys.modules['irsight.ir.editor'] = None;"
+        "from irsight_server.cli.main import main; main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "check"], capture_output=True)
+    assert done.returncode == 2
+    assert b"irsight.ir.editor" in done.stderr
+
+
 def test_a_file_may_be_a_pipe():
     process = spawn("check", "--format=jitir", "/dev/stdin", stdin=subprocess.PIPE)
     output, _ = process.communicate(CLEAN.encode(), TIMEOUT)

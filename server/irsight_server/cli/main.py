@@ -41,7 +41,9 @@ def status_of(argv: list[str]) -> int:
 def _run(argv: list[str]) -> int:
     usual = gc.get_threshold()
     gc.set_threshold(YOUNG_OBJECTS)
-    from .arguments import parse_arguments  # Imported here, so that Ctrl-C is quiet from the start.
+    # Imported here, so that Ctrl-C is quiet from the start.
+    from ..settings import SettingsError
+    from .arguments import parse_arguments
 
     try:
         arguments = parse_arguments(argv)
@@ -52,16 +54,18 @@ def _run(argv: list[str]) -> int:
         from ..lsp.main import serve
 
         return serve()
-    status: int = import_module(f"{__package__}.{arguments.command}").execute(arguments)
+    try:
+        status: int = import_module(f"{__package__}.{arguments.command}").execute(arguments)
+    except SettingsError as error:
+        raise CommandError(error) from error
     return status
 
 
 def _explain(error: Exception) -> None:
-    from irsight.engine.unit import fault_of
+    """Without the engine's help, since importing that may be what failed."""
+    from traceback import format_exception
 
-    from ..settings import SettingsError
-
-    if isinstance(error, CommandError | SettingsError | OSError):
+    if isinstance(error, CommandError | OSError):
         complain(str(error))
     else:
-        complain(*fault_of("running the command", error))
+        complain("irsight itself failed", "".join(format_exception(error)))
