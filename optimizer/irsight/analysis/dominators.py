@@ -100,6 +100,8 @@ class Dominators:
             parent[rank[root]] = -1
         # Latest first: on a long chain of exits to one block, each step up is then short.
         preds = [sorted([rank[p] for p in b.preds if p in rank], reverse=True) for b in order]
+        for root in roots:  # An edge into one is invalid, and the verifier needs us to say so.
+            preds[rank[root]] = []
         changed = True
         while changed:
             changed = False
