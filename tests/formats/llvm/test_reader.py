@@ -77,6 +77,7 @@ INVALID = [
     ("%0 = add i32 %x, 1", INVALID_IR, "%0", "out of order"),
     ("ret i32 %x", INVALID_IR, "%x", "returns `void`"),
     ("%a = add i32 %x, 1 b:", INVALID_IR, "b:", "no terminator"),
+    ("a: br label %a", INVALID_IR, "br label %a", "entry block"),
     ("resume i32 0", INVALID_IR, "resume i32 0", "personality"),
 ]
 
@@ -146,6 +147,11 @@ def test_a_broken_function_costs_only_itself(broken):
 )
 def test_faults_between_functions(text, marked):
     assert [problem[2] for problem in problems(text)] == marked
+
+
+def test_a_landing_pad_is_entered_only_by_unwinding():
+    (problem,) = problems(SAMPLE.replace("label %loop, label %done", "label %loop, label %failed"))
+    assert problem[2].startswith("%error = landingpad")
 
 
 def test_nesting_has_a_limit():

@@ -39,7 +39,8 @@ int main() {
 
 IN_A_BODY_OR_A_NAME = (
     "defined with type|redefinition|undefined|numbered|indices|getelementptr|cast opcode|dominate"
-    "|PHI|phi|select|cmpxchg|atomicrmw|atomic store|type for alloca|Cannot allocate|function-local|instruction opcode|clause"
+    "|PHI|phi|select|cmpxchg|atomicrmw|atomic store|type for alloca|Cannot allocate"
+    "|function-local|instruction opcode|clause"
     "|personality|unwind destination|for musttail call|disagree|block named|alignment is not|huge"
 )
 

@@ -12,7 +12,8 @@ from .lexical import NAME, WORD_START, canonical, is_numbered, masked, quoted, u
 from .opcodes import OPCODES
 
 _TOKEN: Final = re.compile(
-    rf"(?P<name>[%@]{NAME}|[!#]\d+)|(?P<label>{WORD_START}{NAME}:)|[-\w$.]++|[!#$][-\w$.]*+|\S"
+    rf"(?P<name>[%@]{NAME}|[!#]\d+)|(?P<label>{WORD_START}{NAME}:)"
+    rf"|(?P<comdat>\${NAME})|[-\w$.]++|[!#$][-\w$.]*+|\S"
 )
 _BEFORE_TYPE: Final = frozenset(
     {
@@ -63,6 +64,9 @@ def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurr
             if span.start > body and (depth == 0 or skeleton[span.start - 1] in "\r\n"):
                 depth, span = 0, Span(span.start, span.end - 1)
                 yield Occurrence(Kind.LABEL, canonical("%" + text[:-1]), span, True)
+        elif token.lastgroup == "comdat":
+            # A bare `comdat` means the one named like its global, so the two are renamed together.
+            yield Occurrence(Kind.GLOBAL, canonical("@" + text[1:]), span)
         elif text[0] == "@":
             name = canonical(text)
             definition = definitions.get(name)
@@ -116,7 +120,9 @@ def respell(occurrence: Occurrence, written: str, new_name: str) -> str | None:
     # A number would have to fit the order of all others.
     if occurrence.kind is Kind.OPCODE or is_numbered(sigil + bare) or not _NEW_NAME.fullmatch(bare):
         return None
-    if bare[0] in "%@!#":
+    if bare[0] in "%@!#" or any(n.startswith("@llvm.") for n in (occurrence.name, sigil + bare)):
         return None
     name = quoted(unescaped(bare.strip('"')))
+    if occurrence.kind is Kind.GLOBAL:
+        sigil = written[0]
     return sigil + name if written.startswith(sigil) else name

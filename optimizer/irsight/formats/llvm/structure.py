@@ -35,6 +35,8 @@ def _misplacement(header: Header, instr: Instr) -> str | None:
         return "this must come first in its block, after any phis"
     if instr.op is ops.CALL and instr.blocks and not leads_block(_first_real(instr.blocks[1])):
         return f"`{instr.blocks[1].name}` must start with a `landingpad` or another pad"
+    if instr.op is ops.CAUGHT and not all(_unwinds_to(p, instr.block) for p in instr.block.preds):
+        return "only the `unwind` edge of an `invoke` may lead to a `landingpad`"
     if traits & MUST_TAIL:
         if bool(traits & PASSES_ON) != header.signature.is_variadic:
             return "`musttail` ends its arguments with `...` exactly if the function is variadic"
@@ -42,6 +44,10 @@ def _misplacement(header: Header, instr: Instr) -> str | None:
         if next(op for op in following if op not in (ops.BITCAST, ops.DEBUG)) is not ops.RETURN:
             return "`musttail` must be followed by `ret`"
     return None
+
+
+def _unwinds_to(source: Block, handler: Block) -> bool:
+    return source.terminator.op is ops.CALL and source.succs[0] is not handler
 
 
 def _first_real(block: Block) -> Instr:
