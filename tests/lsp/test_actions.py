@@ -207,6 +207,20 @@ def test_a_busy_worker_ends_with_its_input_as_when_the_server_dies():
         assert worker.wait(PATIENCE) == 0
 
 
+def test_the_simplest_client_gets_commands_and_can_cancel_by_the_progress_bar():
+    with Wire() as wire:
+        wire.initialize({"window": {"workDoneProgress": True}})
+        first, *_, last = listed(wire, LONG)
+        wire.result("workspace/executeCommand", first)
+        [applied] = wire.said("workspace/applyEdit")
+        assert edited(LONG, applied["edit"]["changes"]["untitled:a"]).count("mov") == 199
+
+        request = wire.ask("workspace/executeCommand", last)
+        wire.until(lambda: wire.said("window/workDoneProgress/create"))
+        wire.notify("window/workDoneProgress/cancel", *wire.said("window/workDoneProgress/create"))
+        assert wire.answer(request)["error"]["code"] == -32800
+
+
 @pytest.mark.parametrize("code", [-32800, -32801], ids=["cancelled", "edited"])
 def test_a_running_fix_all_is_dropped(wire, code):
     wire.open("untitled:a", LONG)

@@ -90,6 +90,12 @@ async def test_definitions_of_each_kind(editor, context, line, name, damage):
     assert await locations(editor, "definition") == [(line, name)]
 
 
+async def test_a_block_without_a_written_label_is_found_too(editor):
+    text = "define i1 @f() {\n  br label %1\n1:\n  %2 = phi i1 [ true, %‸0 ]\n  ret i1 %2\n}\n"
+    await editor.open(text, "a.ll")
+    assert await locations(editor, "definition") == [(2, "")]
+
+
 async def test_references_to_a_register_stay_in_its_function(editor):
     await editor.open(marked(MODULE, "%‸v = load"), "a.ll")
     for with_definition, lines in ((True, [7, 11, 12]), (False, [11, 12])):
@@ -138,6 +144,12 @@ async def test_rename(editor, context, new_name, changes):
     assert not [found for found in after if found["severity"] == 1]
 
 
+async def test_a_function_is_renamed_with_its_comdat(editor):
+    await editor.open("$f = comdat any\ndefine void @‸f() comdat {\n  ret void\n}\n", "a.ll")
+    await editor.apply(await editor.ask("rename", newName="g"))
+    assert editor.text.startswith("$g = comdat any\ndefine void @g() comdat {")
+
+
 async def test_renaming_a_label_follows_its_address_out_of_the_function(editor):
     text = "@t = global ptr blockaddress(@f, %to)\n"
     text += "define void @f() {\n  br label %to\n‸to:\n  ret void\n}\n"
@@ -156,8 +168,9 @@ async def test_renaming_a_label_follows_its_address_out_of_the_function(editor):
         (marked(REASSIGNED, "ret %‸x"), "a.jitir", "a b", "cannot be named"),
         (marked(REASSIGNED, "r‸et"), "a.jitir", "b", "no name here"),
         ("func @f(%r1, %‸r2, %r3) {\n  call @f(%r1..%r3)\n}\n", "a.jitir", "b", "cannot be named"),
+        ("declare void @‸llvm.trap()\n", "a.ll", "trap", "cannot be named"),
     ],
-    ids=["register", "label", "global", "merge", "no name", "opcode", "range"],
+    ids=["register", "label", "global", "merge", "no name", "opcode", "range", "intrinsic"],
 )
 async def test_a_rename_that_would_change_the_meaning_is_refused(
     editor, text, name, new_name, reason

@@ -117,6 +117,17 @@ def test_a_position_past_the_end_means_the_end(wire, filler):
     assert wire.result("textDocument/hover", at(99, 99)) is None
 
 
+def test_a_byte_order_mark_may_come_and_go(wire):
+    text = "func @f() { ret }\n"
+    wire.open(URI, text)
+    [plain] = wire.diagnostics(URI)[:1]
+    for version, (end, new) in enumerate([(0, "\ufeff"), (1, "")], 1):
+        wire.change(URI, version, {"range": range_of(text, 0, end), "text": new})
+        [found] = wire.diagnostics(URI, version)[:1]
+        assert found["message"] == plain["message"]
+        assert found["range"]["end"]["character"] == plain["range"]["end"]["character"] + len(new)
+
+
 def test_a_document_that_is_not_open_is_read_from_its_file(wire, tmp_path):
     path = tmp_path / "closed.jitir"
     assert wire.result("textDocument/definition", at(2, 7, path.as_uri())) is None

@@ -39,6 +39,7 @@ class Outline(NamedTuple):
     """Of the names that belong to the file."""
     mentions: frozenset[str]
     """All the names that it could share with another part."""
+    labels: list[Occurrence]
 
 
 def symbol_of(part: Part, occurrence: Occurrence) -> Symbol:
@@ -116,7 +117,7 @@ def _scan(module: Module, part: Part) -> list[Occurrence]:
 
 def _outline(module: Module, part: Part) -> Outline:
     definitions: dict[str, Occurrence] = {}
-    mentions = set()
+    mentions, labels = set(), []
     unshared = {*LOCAL_KINDS, Kind.OPCODE}
     for found in module.occurrences(part.chunk):
         if found.kind not in unshared:
@@ -125,4 +126,6 @@ def _outline(module: Module, part: Part) -> Outline:
                 definitions.setdefault(found.name, found)
         elif found.owner is not None:
             mentions.add(found.name)
-    return Outline(definitions, frozenset(mentions))
+        elif found.defines and found.kind is Kind.LABEL:
+            labels.append(found)
+    return Outline(definitions, frozenset(mentions), labels)

@@ -99,6 +99,13 @@ def reaching_definitions(
     return [Place(part, span, defines=True) for span in spans]
 
 
+def unwritten_label(readings: Readings, part: Part, name: str) -> list[Place]:
+    """The start of a block that is known by its position."""
+    if (unit := readings.of(part)) and (block := block_named(unit.function, name)):
+        return [Place(part, Span(start_of(block), start_of(block)), defines=True)]
+    return []
+
+
 def _written_in(instr: Instr, spans: list[Span]) -> Span:
     """An accumulator, or a value that is numbered by its position, is written but not named."""
     after = bisect_left(spans, (instr.start,))

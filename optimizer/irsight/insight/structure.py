@@ -26,7 +26,7 @@ def sections(names: Names, part: Part) -> list[Section]:
         return [_one_line(text, found) for found in names.outline(part).definitions.values()]
     name_span = names.name_span(part)
     span = Span(line_start(text, name_span.start), max(len(text.rstrip()), name_span.end))
-    labels = [o for o in names.occurrences(part) if o.defines and o.kind is Kind.LABEL]
+    labels = names.outline(part).labels
     body_end = span.end - text.endswith("}", 0, span.end)
     starts = [line_start(text, label.span.start) for label in labels]
     blocks = (

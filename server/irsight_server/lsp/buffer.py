@@ -92,7 +92,7 @@ class Buffer:
         self.version = version
         self.outdate()
         ranged = [c for c in changes if isinstance(c, types.TextDocumentContentChangePartial)]
-        is_at_start = any(c.range.start == types.Position(0, 0) for c in ranged)
+        is_at_start = any(change.range.start.line == 0 for change in ranged)
         may_move_bom = is_at_start and (
             self.positions.has_bom or any(BOM in c.text for c in ranged)
         )

@@ -7,7 +7,7 @@ from lsprotocol import types
 from irsight.engine.parts import Part
 from irsight.formats.base import Kind, Occurrence
 from irsight.insight.names import Place, Symbol, symbol_of
-from irsight.insight.readings import reaching_definitions
+from irsight.insight.readings import reaching_definitions, unwritten_label
 from irsight.insight.renaming import RenameError, rename
 from irsight.ir.text import Span
 
@@ -27,7 +27,10 @@ async def definitions_of(
     if found.kind is Kind.REGISTER:
         return reaching_definitions(buffer.names, buffer.readings, part, found)
     searches = buffer.names.definitions(symbol_of(part, found), part)
-    return [*chain(*await server.paced(searches, buffer))]
+    places = [*chain(*await server.paced(searches, buffer))]
+    if not places and found.kind is Kind.LABEL and found.owner is None:
+        return unwritten_label(buffer.readings, part, found.name)
+    return places
 
 
 async def definition(server: Server, buffer: Buffer, params: types.DefinitionParams) -> list[Json]:

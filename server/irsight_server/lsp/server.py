@@ -31,6 +31,8 @@ from .workspace import Workspace, path_of
 T = TypeVar("T")
 
 SLICE: Final = 0.003
+PRECEDENCE: Final = 0.2
+"""Seconds for which a long request holds up the analysis. After that they take turns."""
 HEARTBEAT: Final = 1.0
 """In seconds. Not every editor can watch files, so the settings are read again this often."""
 IDLE_PERIOD: Final = 5.0
@@ -39,6 +41,7 @@ MAX_REMEMBERED_FAULTS: Final = 1000
 
 class Server(LanguageServer):
     protocol: Protocol
+    collector: Collector
 
     def __init__(self, transport: Transport) -> None:
         super().__init__(
@@ -114,11 +117,12 @@ class Server(LanguageServer):
     async def paced(self, items: Iterable[T], buffer: Buffer | None) -> list[T]:
         """Gather slow items in slices. The request fails if the buffer changes meanwhile."""
         revision = buffer.revision if buffer else 0
-        found, deadline = [], monotonic() + SLICE
+        found, deadline, precedence = [], monotonic() + SLICE, monotonic() + PRECEDENCE
         for item in items:
             found.append(item)
             if monotonic() > deadline:
-                self._reserved_turns = 3
+                if deadline < precedence:
+                    self._reserved_turns = 3  # For the next slice, and for the answer to go out.
                 self.collector.between_functions()
                 await asyncio.sleep(0)
                 if buffer is not None:
