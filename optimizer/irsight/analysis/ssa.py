@@ -118,11 +118,22 @@ class RegisterView:
             register.merged[join] = Var(name, type_)
         for join, result in register.merged.items():
             preds = [pred for pred in join.preds if pred in self._dominators.rank]
-            args = [self.value_in(name, pred.terminator) for pred in preds]
-            merge = Instr(ops.PHI, args, result, None, preds)
+            merge = Instr(ops.PHI, self._values_after(name, preds), result, None, preds)
             merge.block, merge.implicit = join, True
             join.merges = [*join.merges, merge]
             self._merges.append(merge)
+
+    def _values_after(self, name: str, blocks: list[Block]) -> list[Value]:
+        """The blocks that throw to one handler form a chain, and few of them write the register."""
+        register, parent = self._registers[name], self._dominators.parent
+        values: list[Value] = []
+        previous = None
+        for block in blocks:
+            is_site = block in register.written or block in register.merged
+            inherits = values and not is_site and parent[block] is previous
+            values.append(values[-1] if inherits else self.value_in(name, block.instrs[-1]))
+            previous = block
+        return values
 
     def _bind_operands(self) -> None:
         """Operands in unreachable code, and those that no write reaches, get a stand-in."""
