@@ -25,7 +25,9 @@ syntax match v8Object /<\a[^>]*>\+/ contained
 syntax match v8Register /\v<[ar]\d+>|\<%(this|closure|context)\>/ contained
 syntax match v8Runtime /\v\[@1<=\h\w*\ze\]/ contained
 syntax match v8String /".*"\ze\]/ contained
-syntax match v8Comment /;.*/ contained
+syntax match v8Comment ~\v%(//|;|#[-[:alnum:]_]@!).*~ contained contains=v8Directive
+syntax match v8Comment ~\v^\s*%(//|;|# ).*~ contains=v8Directive
+syntax match v8Directive /\virsight:\s*ignore%(-file>|\[[^]]*\])/ contained
 
 highlight default link v8Heading Structure
 highlight default link v8Function Function
@@ -42,5 +44,6 @@ highlight default link v8Register Identifier
 highlight default link v8Runtime Function
 highlight default link v8String String
 highlight default link v8Comment Comment
+highlight default link v8Directive SpecialComment
 
 let b:current_syntax = 'v8'

@@ -2,7 +2,8 @@
 
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient, State } from "vscode-languageclient/node";
+import { State } from "vscode-languageclient/node";
+import { Client } from "./client";
 import { discover } from "./discovery";
 import { SELECTOR, isIr } from "./documents";
 import * as protocol from "./protocol";
@@ -13,7 +14,7 @@ export class Server implements vscode.Disposable {
   private readonly started = new vscode.EventEmitter<void>();
   readonly onDidStart = this.started.event;
   /** Unset until a document needs the server. Starts and stops queue up on it. */
-  private client?: Promise<LanguageClient | undefined>;
+  private client?: Promise<Client | undefined>;
   private program?: string;
   private readonly subscriptions: vscode.Disposable;
 
@@ -76,7 +77,7 @@ export class Server implements vscode.Disposable {
     return client.sendRequest(protocol.FLOW_GRAPH, params, token);
   }
 
-  private async running(): Promise<LanguageClient> {
+  private async running(): Promise<Client> {
     const client = await this.client;
     if (client?.state !== State.Running) {
       throw new Error(`The irsight server is not running. ${this.status.detail ?? ""}`);
@@ -93,7 +94,7 @@ export class Server implements vscode.Disposable {
     if (this.client && !("program" in found && found.program === this.program)) void this.restart();
   }
 
-  private async start(): Promise<LanguageClient | undefined> {
+  private async start(): Promise<Client | undefined> {
     const found = find();
     if ("problem" in found) {
       this.program = undefined;
@@ -103,23 +104,15 @@ export class Server implements vscode.Disposable {
     const command = (this.program = found.program);
     // Version managers' shims choose what to run by files in the working folder.
     const cwd = (vscode.workspace.isTrusted && folders()[0]) || __dirname;
-    const client = new LanguageClient(
-      "irsight",
-      { command, args: ["server"], options: { cwd } },
-      {
-        documentSelector: SELECTOR,
-        outputChannel: this.log,
-        synchronize: { configurationSection: "irsight" },
-        initializationOptions: { clientCommands: [protocol.SHOW_FLOW_GRAPH] },
-      },
-    );
+    const client = new Client(command, cwd, this.log);
     client.onDidChangeState(({ newState }) => this.showState(newState, command));
     this.log.info(`Starting ${command} server`);
     try {
-      await client.start();
+      await client.launch();
       this.started.fire();
     } catch (error) {
-      void this.complain(`"${command} server" did not start: ${error}`);
+      this.log.error(error as Error);
+      void this.complain(`"${command} server" did not start. The log has its output.`);
     }
     return client;
   }
@@ -136,7 +129,10 @@ export class Server implements vscode.Disposable {
     this.log.error(problem);
     this.status.severity = vscode.LanguageStatusSeverity.Error;
     this.status.detail = problem;
-    const choice = await vscode.window.showErrorMessage(problem, "Try Again", "Open Settings");
+    this.status.busy = false;
+    const choices = ["Try Again", "Open Settings", "Show Log"] as const;
+    const choice = await vscode.window.showErrorMessage(problem, ...choices);
+    if (choice === "Show Log") this.log.show();
     if (choice === "Try Again") await this.restart();
     if (choice === "Open Settings") {
       await vscode.commands.executeCommand("workbench.action.openSettings", "irsight.path");

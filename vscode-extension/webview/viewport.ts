@@ -1,7 +1,7 @@
 /** Pans and zooms a picture inside a frame, by pointer, wheel and keys. */
 
 const MARGIN = 12;
-const SCALES = { least: 0.02, readable: 0.6, natural: 1, most: 4 };
+const SCALES = { least: 0.005, legible: 0.45, comfortable: 0.75, natural: 1, most: 4 };
 const ZOOM_STEP = 1.25;
 const KEY_STEP = 60;
 /** A pointer that moves less than this while pressed has clicked, not dragged. */
@@ -13,6 +13,7 @@ export class Viewport {
   private scale = 1;
   /** Until the user moves the picture, it is placed anew whenever its size or the frame's changes. */
   private moved = false;
+  private revealed?: Element;
 
   constructor(
     private readonly frame: HTMLElement,
@@ -29,13 +30,15 @@ export class Viewport {
     this.settle();
   }
 
-  /** Shows as much as stays readable. */
+  /** Shows the whole picture if it can then be made out, or else its top at a size for reading. */
   settle(): void {
-    if (!this.moved) this.fit(SCALES.readable);
+    if (this.moved) return;
+    this.place(this.whole >= SCALES.legible ? this.whole : SCALES.comfortable);
+    if (this.revealed?.isConnected) this.reveal(this.revealed);
   }
 
   showAll(): void {
-    this.fit(SCALES.least);
+    this.place(this.whole);
     this.moved = true;
   }
 
@@ -48,21 +51,23 @@ export class Viewport {
 
   /** Brings a part of the picture into view, moving as little as it can. */
   reveal(part: Element): void {
+    this.revealed = part;
     const { left, right, top, bottom } = part.getBoundingClientRect();
     this.x += shift(left, right, this.frame.clientWidth);
     this.y += shift(top, bottom, this.frame.clientHeight);
     this.update();
   }
 
-  private fit(leastScale: number): void {
-    const { clientWidth, clientHeight } = this.frame;
-    const { offsetWidth: width, offsetHeight: height } = this.picture;
-    const whole = Math.min(
-      (clientWidth - 2 * MARGIN) / width,
-      (clientHeight - 2 * MARGIN) / height,
-    );
-    this.scale = clamp(whole, leastScale, SCALES.natural);
-    this.x = (clientWidth - width * this.scale) / 2;
+  /** The scale at which the whole picture fits. */
+  private get whole(): number {
+    const across = (this.frame.clientWidth - 2 * MARGIN) / this.picture.offsetWidth;
+    const down = (this.frame.clientHeight - 2 * MARGIN) / this.picture.offsetHeight;
+    return clamp(Math.min(across, down), SCALES.least, SCALES.natural);
+  }
+
+  private place(scale: number): void {
+    this.scale = scale;
+    this.x = (this.frame.clientWidth - this.picture.offsetWidth * scale) / 2;
     this.y = MARGIN;
     this.update();
   }

@@ -1,13 +1,13 @@
 """The TextMate grammars, run by VS Code's tokenizer, and the Vim syntax files, run by Neovim."""
 
 import json
-import os
 import re
-import subprocess
 from itertools import groupby
 from pathlib import Path
 
 import pytest
+
+from tests.support import judges
 
 pytestmark = pytest.mark.judge
 
@@ -18,11 +18,11 @@ ROOT = HERE.parents[2]
 KINDS = {
     "directive": ("keyword.other.directive", "SpecialComment"),
     "comment": ("comment punctuation.definition.comment", "Comment"),
-    "opcode": ("keyword.other.opcode", "Keyword"),
+    "opcode": ("keyword.control.opcode", "Keyword"),
     "control": ("keyword.control", "Conditional Include"),
     "declaration": ("storage.type", "Structure"),
     "modifier": ("storage.modifier", "StorageClass"),
-    "label": ("entity.name.label", "Label"),
+    "label": ("entity.name.tag.label", "Label"),
     "function": ("entity.name.function support.function", "Function"),
     "type": ("entity.name.type support.type", "Type"),
     "variable": ("variable", "Identifier"),
@@ -39,11 +39,6 @@ HIGHLIGHTED = [("textmate", "llvm")] + [
 ]
 
 
-def run(*command, **options):
-    options |= {"check": True, "text": True, "timeout": 120}
-    return subprocess.run(command, **{"stdout": subprocess.PIPE, **options}).stdout
-
-
 def kind_of(style):
     for kind, (scopes, groups) in KINDS.items():
         if style in groups.split() or style.startswith(tuple(scopes.split())):
@@ -52,7 +47,7 @@ def kind_of(style):
 
 
 @pytest.fixture
-def highlight(highlighter, language, tmp_path):
+def highlight(highlighter, language, tmp_path, monkeypatch):
     """Gives, for each line of a text, the kind of each character."""
 
     def kinds(text):
@@ -60,11 +55,13 @@ def highlight(highlighter, language, tmp_path):
         file.write_text(text, encoding="utf-8")
         if highlighter == "vim":
             syntax = ROOT / "neovim" / "syntax" / f"{language}.vim"
-            output = run("nvim", "--clean", "-n", "-l", HERE / "tokenize.lua", syntax, file)
+            output = judges.output(
+                "nvim", "--clean", "-n", "-l", HERE / "tokenize.lua", syntax, file
+            )
         else:
             grammar = ROOT / "syntaxes" / f"{language}.tmLanguage.json"
-            env = os.environ | {"NODE_PATH": str(ROOT / "vscode-extension" / "node_modules")}
-            output = run("node", HERE / "tokenize.cjs", grammar, file, env=env)
+            monkeypatch.setenv("NODE_PATH", str(ROOT / "vscode-extension" / "node_modules"))
+            output = judges.output("node", HERE / "tokenize.cjs", grammar, file)
         return [
             [kind for token, style in line for kind in [kind_of(style)] * len(token)]
             for line in json.loads(output)
@@ -88,18 +85,16 @@ def test_marked_tokens_have_their_kind(language, highlight):
     assert not wrong, "\n".join(wrong)
 
 
-def jitir_programs(_folder):
+def jitir_programs():
     return "".join(path.read_text() for path in (ROOT / "tests/programs/jitir").glob("*.jitir"))
 
 
-def bril_programs(_folder):
-    if not (corpus := os.environ.get("IRSIGHT_CORPUS")):
-        pytest.skip("IRSIGHT_CORPUS is not set")
-    paths = sorted(Path(corpus, "bril/benchmarks").rglob("*.bril"))[::6]
+def bril_programs():
+    paths = sorted(judges.corpus("bril/benchmarks").rglob("*.bril"))[::6]
     return "".join(path.read_text() + "\n" for path in paths)
 
 
-def clang_output(_folder):
+def clang_output():
     source = """
         struct Shape { virtual double area(); ~Shape(); const char *name = "a;b"; };
         double total(Shape **all, int n) {
@@ -109,28 +104,25 @@ def clang_output(_folder):
                 switch (i % 3) { case 0: sum += all[i]->area(); break; case 1: sum /= 2; }
             return sum;
         }"""
-    return run("clang-19", "-xc++", "-O1", "-g", "-S", "-emit-llvm", "-o-", "-", input=source)
+    return judges.clang(source, "-O1", "-g", language="c++")
 
 
-def node_output(folder):
+def node_output():
     source = """
         function* sample(a, o) {
             try { for (const k in o) yield a.push(k, `;${k}`, 1e6); } finally { o.done = 70000; }
         }
         [...sample([], {x: 1})];"""
-    with (folder / "dump").open("w") as dump:
-        run("node", "--print-bytecode", "--print-bytecode-filter=sample", "-e", source, stdout=dump)
-    return (folder / "dump").read_text()
+    return judges.output("node", "--print-bytecode", "--print-bytecode-filter=sample", text=source)
 
 
-def luajit_output(folder):
+def luajit_output():
     source = """
         for i = 1, 400 do
             local t = {i, x = i * 0.5, ["a;b"] = math.floor(i / 3)}
             if i > 300 then kept = t end
         end"""
-    run("luajit", "-jdump=+rsT,dump", "-e", source, cwd=folder)
-    return (folder / "dump").read_text()
+    return judges.output("luajit", "-jdump=+rsT", "-", text=source)
 
 
 # Where real text comes from, and a pattern whose group is a line's opcode.
@@ -144,9 +136,9 @@ REAL = {
 
 
 @pytest.mark.parametrize(("highlighter", "language"), HIGHLIGHTED)
-def test_every_opcode_of_real_text_is_one_token(language, highlight, tmp_path):
+def test_every_opcode_of_real_text_is_one_token(language, highlight):
     produce, pattern = REAL[language]
-    text = produce(tmp_path)
+    text = produce()
     checked = 0
     for line, kinds in zip(text.splitlines(), highlight(text), strict=True):
         if match := re.match(pattern, line):

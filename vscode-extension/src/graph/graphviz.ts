@@ -6,5 +6,5 @@ import { instance } from "@viz-js/viz";
 const graphviz = instance();
 
 parentPort?.on("message", async (dot: string) => {
-  parentPort?.postMessage((await graphviz).renderString(dot, { format: "svg_inline" }));
+  parentPort?.postMessage((await graphviz).renderString(dot, { format: "svg" }));
 });

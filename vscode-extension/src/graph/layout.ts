@@ -3,19 +3,32 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type * as vscode from "vscode";
 
 const TIME_LIMIT_S = 30;
 
-export class Layout implements vscode.Disposable {
+export class Layout {
   private idle?: Worker;
+  private latest?: { dot: string; svg: Promise<string>; abandon: AbortController };
 
-  async render(dot: string, token: vscode.CancellationToken): Promise<string> {
+  /** Asking again for the latest graph shares its work. Asking for another ends that work. */
+  render(dot: string): Promise<string> {
+    if (this.latest?.dot !== dot) {
+      this.latest?.abandon.abort();
+      const abandon = new AbortController();
+      this.latest = { dot, svg: this.run(dot, abandon), abandon };
+    }
+    return this.latest.svg;
+  }
+
+  dispose(): void {
+    this.latest?.abandon.abort();
+    void this.idle?.terminate();
+  }
+
+  private async run(dot: string, abandon: AbortController): Promise<string> {
     const worker = this.idle ?? new Worker(join(__dirname, "graphviz.js"));
     this.idle = undefined;
-    const abandon = new AbortController();
     const timer = setTimeout(() => abandon.abort(), TIME_LIMIT_S * 1000);
-    const cancellation = token.onCancellationRequested(() => abandon.abort());
     try {
       worker.postMessage(dot);
       const [svg] = await once(worker, "message", { signal: abandon.signal });
@@ -23,15 +36,13 @@ export class Layout implements vscode.Disposable {
       return svg;
     } catch (error) {
       void worker.on("error", () => {}).terminate();
-      if (!abandon.signal.aborted) throw error;
-      throw new Error(`This function is too large to lay out in ${TIME_LIMIT_S} seconds.`);
+      throw new Error(
+        abandon.signal.aborted
+          ? `This function is too large to lay out in ${TIME_LIMIT_S} seconds.`
+          : `Graphviz cannot lay out this function: ${(error as Error).message}`,
+      );
     } finally {
       clearTimeout(timer);
-      cancellation.dispose();
     }
-  }
-
-  dispose(): void {
-    void this.idle?.terminate();
   }
 }

@@ -11,6 +11,7 @@ import { Layout } from "./layout";
 import type { FromPage, ToPage } from "./messages";
 
 const PAUSE_MS = 200;
+const DRAWING = { location: vscode.ProgressLocation.Window, title: "irsight: drawing" };
 
 export class GraphPanel {
   private static current?: GraphPanel;
@@ -96,7 +97,8 @@ export class GraphPanel {
       if (token.isCancellationRequested) return;
       if (!graph) continue;
       if (graph.dot !== this.drawn?.graph.dot) {
-        const svg = await this.layout.render(graph.dot, token);
+        const svg = await vscode.window.withProgress(DRAWING, () => this.layout.render(graph.dot));
+        if (token.isCancellationRequested) return;
         this.post({ kind: "graph", svg, subject: `${document.uri} ${graph.function}` });
         this.panel.title = `Flow Graph: ${graph.function}`;
       }

@@ -132,8 +132,8 @@ function previewIn(tab: vscode.Tab | undefined): string {
 function lenses(comparison: Comparison | undefined): vscode.CodeLens[] {
   if (!comparison) return [];
   return [
-    { title: "$(check) apply", command: "irsight.applyPreview" },
-    { title: `$(filter) ${comparison.rule ?? "all rules"}`, command: "irsight.previewRule" },
+    { title: "apply", command: "irsight.applyPreview" },
+    { title: comparison.rule ?? "all rules", command: "irsight.previewRule" },
     { title: comparison.summary, command: "" },
   ].map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
 }
