@@ -9,9 +9,7 @@ from ..base import Chunk, Format, Module, Occurrence
 from .chunks import split
 from .lexical import COMMENTS
 from .module import LlvmModule
-from .occurrences import respell
 from .opcodes import OPCODES
-from .tidy import tidy
 
 _FLEX: Final = re.compile(r"^%(?:%[ \t]*$|%\r|\{|top\s*\{|option\s+[a-z0-9])", re.MULTILINE)
 
@@ -29,9 +27,13 @@ class Llvm(Format):
         return LlvmModule(self, chunks)
 
     def tidy(self, chunk: Chunk) -> list[TextEdit]:
+        from .tidy import tidy  # Like `respell`, only an editor pays for this import.
+
         return tidy(chunk)
 
     def respell(self, occurrence: Occurrence, written: str, new_name: str) -> str | None:
+        from .occurrences import respell
+
         return respell(occurrence, written, new_name)
 
     def declines(self, text: str) -> bool:

@@ -1,4 +1,7 @@
-"""What the chunks of an LLVM module know of each other."""
+"""What the chunks of an LLVM module know of each other.
+
+What only fixes and editors need is imported on first use, so that a plain check starts sooner.
+"""
 
 import re
 from collections import Counter
@@ -15,9 +18,7 @@ from .chunks import LAYOUT, USE_ORDER, index_of, mentions, sections
 from .constants import Constants
 from .entities import check_entity
 from .lexical import NAME, Masked, canonical, is_numbered, masked
-from .linking import with_block_addresses, with_declarations
 from .numbering import Names, can_be_named, consecutive, descriptive, numbered
-from .occurrences import occurrences
 from .reader import Reader, withhold_advice
 from .scope import MAX_GUESSES, RENUMBER
 from .source import operand_span
@@ -25,7 +26,6 @@ from .statements import OUTSIDE, Statements, shifted
 from .symbols import Symbols
 from .templates import Templates
 from .types import types_for
-from .writer import LlvmWriter
 
 NAME_VALUES: Final = "Name numbered values"
 MAX_COMPARED: Final = 50
@@ -89,12 +89,16 @@ class LlvmModule(Module):
         return sorted(problems + self._repetitions(views, ranges), key=lambda problem: problem.span)
 
     def write(self, function: Function, names: Names | None = None) -> list[TextEdit]:
+        from .writer import LlvmWriter
+
         return LlvmWriter(self._format, function, self._types, self._definitions, names).edits()
 
     def operand_span(self, instr: Instr, position: int) -> Span:
         return operand_span(instr, position)
 
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
+        from .occurrences import occurrences
+
         return occurrences(chunk, self._definitions)
 
     def agrees_with(self, older: Module, chunk: Chunk) -> bool:
@@ -115,6 +119,8 @@ class LlvmModule(Module):
         return not has_other_globals or all(map(self._is_defined, names))
 
     def link(self, chunks: Sequence[Chunk], texts: Sequence[str]) -> Sequence[str]:
+        from .linking import with_block_addresses, with_declarations
+
         linked = list(texts)
         declared: set[str] = set()
         labels: dict[tuple[str, str], str] = {}
