@@ -46,6 +46,7 @@ VALID = {
 INVALID = [
     ("%a = ad i32 %x, 1", SYNTAX_ERROR, "ad", "did you mean `add`?"),
     ("stor i32 1, ptr %p", SYNTAX_ERROR, "stor", "did you mean `store`?"),
+    ("%\u0663 = add i32 %x, 1", SYNTAX_ERROR, "%", "expected an opcode"),
     ("%a = add i32 x, 1", SYNTAX_ERROR, "x", "expected a value"),
     ("%a = add i32 %x 1", SYNTAX_ERROR, "1", "expected `,`"),
     ("%a = load i32, %p", SYNTAX_ERROR, "", "expected a value"),

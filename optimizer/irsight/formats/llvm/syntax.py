@@ -237,7 +237,12 @@ def _group(head: Token, opening: Token, stream: Iterator[Token]) -> Token:
 def _parser() -> Lark:
     starts = ["instruction", "entity", "type"]
     return load_grammar(
-        "llvm", start=starts, lexer="basic", postlex=_Grouper(), keep_all_tokens=True
+        "llvm",
+        start=starts,
+        lexer="basic",
+        postlex=_Grouper(),
+        keep_all_tokens=True,
+        g_regex_flags=re.ASCII,
     )
 
 
