@@ -98,6 +98,7 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
 
 def _read_back(edited: Unit) -> Unit:
     unit = Unit(edited.context, edited.text())
+    edited.function.release()
     if unit.problems:
         problem = unit.problems[0]
         where = unit.function.text[problem.span.start : problem.span.end]

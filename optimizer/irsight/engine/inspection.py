@@ -23,7 +23,9 @@ def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
             suppressions = Suppressions(context.format, chunk.text)
             yield Report((*found, *_unused_ignores(context, suppressions, context.options.rules)))
         else:
-            yield from _inspect_function(Unit(context, chunk.text))
+            unit = Unit(context, chunk.text)
+            yield from _inspect_function(unit)
+            unit.function.release()
     except Exception as error:
         yield Report(faults=(fault_of(f"reading {chunk.name or 'the module'}", error),))
 

@@ -225,6 +225,19 @@ class Function:
             for target in block.succs:
                 target.preds.append(block)
 
+    def release(self) -> None:
+        """Cut the cycles of a function that is done with, so that it is freed at once.
+
+        Leaving them to the collector takes a third of the time of a check.
+        """
+        instrs = [self.header]
+        for block in self.blocks:
+            instrs += block.merges
+            instrs += block.instrs
+            block.instrs, block.merges, block.preds = [], (), []
+        for instr in instrs:
+            instr.args, instr.result, instr.results = [], None, ()
+
 
 def real_users(var: Var) -> list[Instr]:
     """The users that need the value; debug notes do not."""
