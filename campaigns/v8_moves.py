@@ -15,7 +15,9 @@ FIX = ["check", "--fix", "--select", "redundant-move", "--format", "v8", "-"]
 
 def fixed(listing):
     data = listing.encode("utf-8", "surrogateescape")
-    output = subprocess.run([tool("irsight"), *FIX], input=data, stdout=subprocess.PIPE, check=True)
+    output = subprocess.run([tool("irsight"), *FIX], input=data, capture_output=True, check=False)
+    if output.returncode:
+        sys.exit(output.stderr.decode(errors="replace"))
     return output.stdout.decode("utf-8", "surrogateescape")
 
 
