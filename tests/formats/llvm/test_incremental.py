@@ -74,6 +74,13 @@ def test_an_edit_concerns_only_the_functions_that_depend_on_it(old, new, stale):
     assert {part.chunk.name for part in document.stale} - {None} == stale
 
 
+def test_a_function_that_comes_to_share_its_line_does_not_join_the_run_above():
+    text = "!0 = !{}\ndefine void @f() {\n!1 = !{}\n"
+    document, at = Document(FORMAT, text, ERRORS_ONLY), text.index("!1")
+    document.edit(at, at + 2, "}")
+    assert document.chunks == FORMAT.split(text.replace("!1", "}"))
+
+
 def test_long_runs_between_functions_are_cut_small():
     lines = [f"@g{i} = global i8 0\n" for i in range(3000)] + [
         f"!{i} = !{{}}\n" for i in range(3000)

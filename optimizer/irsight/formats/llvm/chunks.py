@@ -105,15 +105,15 @@ def split(text: str) -> list[Chunk]:
 
     while position < len(text):
         if _AT_DEFINE.match(text, position):
-            shape = outline(text, position)
+            end_run(position)
+            start, shape = position, outline(text, position)
             rest = _LINE_REST.match(text, shape.end) if shape.is_closed else None
             if rest or not shape.is_closed:
-                end_run(position)
                 start = rest.end() if rest else shape.end
                 chunks.append(_function(text[position:start], shape.header_end - position))
                 position = start
                 continue
-            position = shape.end  # It shares its last line, so it stays in the run.
+            position = shape.end  # It shares its last line, so it starts a run.
         elif (cut := _AT_CUT.match(text, position)) and _is_cut(cut[0]):
             end_run(position)
             start = position
