@@ -42,10 +42,10 @@ def obstacles_to_carrying(
                     yield Obstacle(name, at, Cause.VARYING if loop else Cause.INHERITED)
     for phi in phis:
         left, right = map(_as_written, phi.args)
-        if not joins_allocations(phi):
-            yield from (Obstacle(side, phi, Cause.MERGED) for side in phi.args)
-        elif counts[left] != counts[right]:
-            yield from (Obstacle(side, phi, Cause.UNEVEN) for side in (left, right))
+        is_merged = not joins_allocations(phi)
+        if is_merged or counts[left] != counts[right]:
+            cause = Cause.MERGED if is_merged else Cause.UNEVEN
+            yield from (Obstacle(side, phi, cause) for side in (left, right))
 
 
 def _as_written(value: Value) -> Value:

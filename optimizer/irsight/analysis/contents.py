@@ -6,9 +6,10 @@ from typing import Final, NamedTuple
 from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.details import field_space
-from ..ir.effects import INSPECTS, MUTATES
+from ..ir.effects import MUTATES
 from ..ir.types import I64, Type
 from ..ir.values import NULL, Value, Var, int_const, undef
+from .accesses import Accesses
 from .aliases import MUST, Aliases, Location, comparable
 from .dominators import Dominators
 from .folding import repeated_byte
@@ -28,8 +29,7 @@ class Contents:
     def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
         self._dominators = dominators
         self._aliases = aliases
-        self._accesses: dict[Block, list[Instr]] = {}
-        self._positions: dict[Instr, int] = {}
+        self._accesses = Accesses(aliases)
         self._seen: set[object] = set()
 
     def sources(self, access: Instr) -> list[Source] | None:
@@ -37,6 +37,7 @@ class Contents:
 
         Must be asked of every load and store, in reverse postorder.
         """
+        self._accesses.index(access)
         location = self._aliases.target(access)
         if location.offset is None or location.size is None:
             return None
@@ -64,14 +65,11 @@ class Contents:
         aliases, dominators = self._aliases, self._dominators
         found: list[Source] = []
         visited: set[Block] = set()
-        self._accesses_in(start.block)
-        pending = [(start.block, self._positions[start])]
+        pending = [(start.block, start.index)]
         steps = MAX_STEPS
         while pending:
-            block, position = pending.pop()
-            accesses = self._accesses_in(block)
-            for index in range(min(position, len(accesses)) - 1, -1, -1):
-                instr = accesses[index]
+            block, index = pending.pop()
+            for instr in self._accesses.before(block, index, location):
                 steps -= 1
                 if instr is start and start.op is not ops.STORE:
                     break  # Once around a loop, and nothing has changed.
@@ -97,17 +95,6 @@ class Contents:
                         visited.add(pred)
                         pending.append((pred, len(pred.instrs)))
         return found
-
-    def _accesses_in(self, block: Block) -> list[Instr]:
-        accesses = self._accesses.get(block)
-        if accesses is None:
-            accesses = self._accesses[block] = [
-                instr
-                for instr in block.instrs
-                if instr.effects & (MUTATES | INSPECTS) or instr.op in ops.ALLOCATIONS
-            ]
-            self._positions.update(zip(accesses, range(len(accesses)), strict=True))
-        return accesses
 
     def _supplied(self, instr: Instr, location: Location, type_: Type) -> Value | None:
         """The value that `instr` leaves in all of `location`, or finds there."""

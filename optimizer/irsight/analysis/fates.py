@@ -1,13 +1,13 @@
 """What becomes of the bytes that a store writes, found by walking forward over every path."""
 
-from bisect import bisect_right
 from functools import cached_property
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Instr
-from ..ir.effects import EXITS, INSPECTS, LOADS, MUTATES, THROWS
+from ..ir.effects import EXITS, LOADS, MUTATES, THROWS
 from ..ir.values import Var
+from .accesses import MIN_INDEXED, Accesses
 from .aliases import MUST, NO, Address, Aliases, Location, comparable
 from .dominators import Dominators
 from .escape import follow
@@ -18,7 +18,6 @@ MAX_MASKED: Final = 4096
 """A longer write is overwritten whole, or not at all."""
 
 _WRITES_IN_PLACE: Final = (ops.STORE, ops.FILL, ops.COPY)
-_MATTERS: Final = INSPECTS | MUTATES | THROWS | EXITS
 _ADRIFT: Final = -1
 """In place of a mask: round a loop, the address no longer says where the bytes are."""
 
@@ -27,7 +26,11 @@ class Fates:
     def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
         self._dominators = dominators
         self._aliases = aliases
-        self._accesses: dict[Block, list[Instr]] = {}
+        self._accesses = Accesses(aliases)
+        for block in dominators.order:
+            for instr in block.instrs if len(block.instrs) >= MIN_INDEXED else ():
+                if instr.op is ops.LOAD or instr.op is ops.STORE:
+                    self._accesses.index(instr)
         self._readers: dict[Var, list[Instr]] = {}
 
     def ends(self, store: Instr) -> list[Instr] | None:
@@ -36,17 +39,13 @@ class Fates:
         if self._is_never_read(location):
             return []
         found: dict[Instr, None] = {}
-        accesses = self._accesses_in(store.block)
-        start = bisect_right(accesses, store.index, key=lambda instr: instr.index)
-        pending = [(store.block, start, _mask_of(location))]
+        pending = [(store.block, store.index, _mask_of(location))]
         visited: set[tuple[Block, int]] = set()
         steps = MAX_STEPS
         while pending:
             block, start, unwritten = pending.pop()
             place = location.anywhere() if unwritten == _ADRIFT else location
-            accesses = self._accesses_in(block)
-            for position in range(start, len(accesses)):
-                instr = accesses[position]
+            for instr in self._accesses.after(block, start, place):
                 steps -= 1
                 if steps < 0 or aliases.may_read(instr, place):
                     return None
@@ -69,7 +68,7 @@ class Fates:
                     state = (target, _ADRIFT if is_adrift else unwritten)
                     if state not in visited:
                         visited.add(state)
-                        pending.append((target, 0, state[1]))
+                        pending.append((target, -1, state[1]))
         return list(found)
 
     def _left_by(self, instr: Instr, location: Location, unwritten: int) -> int:
@@ -117,16 +116,6 @@ class Fates:
             or (reader.op is ops.LOAD and aliases.alias(aliases.target(reader), place) is NO)
             for reader in readers
         )
-
-    def _accesses_in(self, block: Block) -> list[Instr]:
-        accesses = self._accesses.get(block)
-        if accesses is None:
-            accesses = self._accesses[block] = [
-                instr
-                for instr in block.instrs
-                if instr.effects & _MATTERS or instr.op is ops.RETURN
-            ]
-        return accesses
 
     @cached_property
     def _can_finish(self) -> set[Block]:

@@ -14,7 +14,10 @@ _Written = frozenset[int] | None
 
 
 def is_used_properly(slot: Slot) -> bool:
-    """Whether every path writes each cell before it reads it, and then frees the slot once."""
+    """Whether every path writes each cell before it reads it, and then frees the slot once.
+
+    Nor may a rollback come in between, which would undo a write to a register but not a store.
+    """
     allocation = slot.allocation
     if size_of(allocation) is None:
         return False
@@ -39,7 +42,7 @@ def is_used_properly(slot: Slot) -> bool:
                 written |= {offsets[instr]}
             elif offsets.get(instr) not in written:
                 return False
-        if written is not None and not block.succs:
+        if written is not None and (not block.succs or block.terminator.op is ops.ASSUME):
             return False
         for target in block.succs:
             key = target, written is None

@@ -160,13 +160,17 @@ class Editor:
             for phi in target.phis():
                 position = phi.blocks.index(block)
                 phi.blocks = [*phi.blocks[:position], *phi.blocks[position + 1 :]]
-                self.set_args(phi, phi.args[:position] + phi.args[position + 1 :])
+                gone, phi.args = phi.args[position], phi.args[:position] + phi.args[position + 1 :]
+                if isinstance(gone, Var) and gone not in phi.args:
+                    gone.users.pop(phi, None)
         block.terminator.blocks = list(targets)
         self.reshaped = True
 
     def add_incoming(self, phi: Instr, block: Block, value: Value) -> None:
-        phi.blocks = [*phi.blocks, block]
-        self.set_args(phi, [*phi.args, value])
+        value = self.current(value)
+        phi.blocks, phi.args = [*phi.blocks, block], [*phi.args, value]
+        if isinstance(value, Var):
+            value.users[phi] = None
 
     def jump(self, block: Block, target: Block) -> None:
         """End `block` with a plain jump."""

@@ -34,7 +34,7 @@ from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
 from ..ir.values import Var
-from ..transforms.reuse import Reuse, bypass, can_write, reuse
+from ..transforms.reuse import Read, Reuse, bypass, can_write, reuse
 from .rule import Finding, Level, Rule, Witness, deletion
 
 MAX_DISTANCE: Final = 200
@@ -152,9 +152,7 @@ def _coalesced(analyses: Analyses, registers: RegisterView, move: Instr) -> Find
                 return None
             if at not in between and not registers.holds(result, at):
                 return None
-    overwritten = writes_behind(registers.value_in(result.name, move))
-    if overwritten is None:
-        return None
+    reads = [Read(user, result.name) for user in source.users if user is not move]
 
     def fix(editor: Editor) -> None:
         source.name = result.name
@@ -166,8 +164,8 @@ def _coalesced(analyses: Analyses, registers: RegisterView, move: Instr) -> Find
         f"Write `{result.name}` directly",
         fix,
         [Witness(maker, f"`{source.name}` is computed here")],
-        changes=[maker, *source.users, *overwritten],
-        needs=[maker],
+        changes=[maker, *(Read(instr, result.name) for instr in between)],
+        needs=[maker, *reads],
     )
 
 

@@ -17,11 +17,18 @@ from ..ir.kinds import admits
 from ..ir.values import UNSET, Const, Value, Var
 
 
+class Read(NamedTuple):
+    """What a register holds at an instruction: one fix may need it, and another change it."""
+
+    at: Instr
+    register: str
+
+
 class Reuse(NamedTuple):
     value: Value
     """What is written instead, at the first use."""
     fix: Callable[[Editor], None]
-    needs: Collection[Instr] = ()
+    needs: Collection[Instr | Read] = ()
     """The writes that put the value in the registers that will be read."""
 
 
@@ -61,14 +68,14 @@ def bypass(analyses: Analyses, instr: Instr, *, older_only: bool) -> Reuse | Non
     if reads is None:
         return None
     renamed: list[tuple[Instr, int, Value]] = []
-    needs: set[Instr] = set()
+    needs: set[Instr | Read] = set()
     for user, position in reads:
         equal = _equal_for(analyses, user, position, result, older_only)
         writes = equal and writes_behind(equal)
         if equal is None or writes is None:
             return None
         renamed.append((user, position, equal))
-        needs.update(writes)
+        needs.update((*writes, Read(user, equal.name)))
 
     def fix(editor: Editor) -> None:
         for user, position, equal in renamed:

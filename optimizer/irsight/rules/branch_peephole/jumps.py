@@ -78,13 +78,15 @@ def _ways_round(jump: Instr, function: Function) -> list[Block]:
         or block.phis()
     ):
         return []
-    values = [dict(zip(phi.blocks, phi.args, strict=True)) for phi in target.phis()]
     return [
         pred
         for pred in dict.fromkeys(block.preds)
         if pred.terminator.op in ops.PLAIN_JUMPS
         and not pred.terminator.implicit
-        and all(by_block.get(pred, by_block[block]) is by_block[block] for by_block in values)
+        and (
+            target not in pred.succs
+            or all(phi.incoming(pred) is phi.incoming(block) for phi in target.phis())
+        )
     ]
 
 

@@ -1,0 +1,134 @@
+"""The instructions of each block that concern memory, indexed so that a walk can skip most.
+
+A *run* is a stretch of plain loads and stores. In a long one, such as an initializer, those that
+cannot touch a given location are passed without a look.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from ..ir import ops
+from ..ir.code import Block, Instr
+from ..ir.effects import EXITS, INSPECTS, MUTATES, THROWS
+from .aliases import NO, Aliases, Location
+
+MIN_INDEXED: Final = 48
+"""A block with fewer accesses is not worth an index."""
+MAX_OBJECTS: Final = 16
+"""A run ends before it touches more."""
+BUCKET: Final = 8
+MAX_BUCKETS: Final = 16
+
+_MATTERS: Final = INSPECTS | MUTATES | THROWS | EXITS
+_ALSO: Final = ops.ALLOCATIONS | {ops.RETURN}
+
+
+class _Run:
+    def __init__(self, start: int) -> None:
+        self.start = self.end = start
+        self._objects: dict[Location, dict[int | None, list[int]]] = {}
+        """By object, the positions that touch each bucket of bytes; under None, all of them."""
+
+    def add(self, place: Location) -> bool:
+        buckets, object_ = _buckets(place), _object(place)
+        if buckets is None or (object_ not in self._objects and len(self._objects) == MAX_OBJECTS):
+            return False
+        for bucket in (None, *buckets):
+            self._objects.setdefault(object_, {}).setdefault(bucket, []).append(self.end)
+        self.end += 1
+        return True
+
+    def candidates(self, place: Location, aliases: Aliases) -> list[list[int]]:
+        """Sorted lists that hold the position of each access that may touch `place`."""
+        found = []
+        buckets, own = _buckets(place), _object(place)
+        for object_, positions in self._objects.items():
+            if object_ == own and buckets is not None:
+                found += [positions[bucket] for bucket in buckets if bucket in positions]
+            elif aliases.alias(object_, place) is not NO:
+                found.append(positions[None])
+        return found
+
+
+class Accesses:
+    def __init__(self, aliases: Aliases) -> None:
+        self._aliases = aliases
+        self._lists: dict[Block, list[Instr]] = {}
+        self._runs: dict[Instr, _Run] = {}
+
+    def after(self, block: Block, index: int, place: Location) -> Iterable[Instr]:
+        """In order, at least those past `index` that may concern `place`."""
+        listed = self._in(block)
+        start = bisect_right(listed, index, key=_index) if index >= 0 else 0
+        return listed[start:] if len(listed) < MIN_INDEXED else self._skim(listed, start, 1, place)
+
+    def before(self, block: Block, index: int, place: Location | None) -> Iterable[Instr]:
+        """The same, backwards; without a `place`, all of them."""
+        listed = self._in(block)
+        end = bisect_left(listed, index, key=_index)
+        if len(listed) < MIN_INDEXED:
+            return reversed(listed[:end])
+        return self._skim(listed, end - 1, -1, place)
+
+    def _skim(
+        self, listed: list[Instr], at: int, step: int, place: Location | None
+    ) -> Iterator[Instr]:
+        while 0 <= at < len(listed):
+            run = self._runs.get(listed[at])
+            if run is None or place is None:
+                yield listed[at]
+                at += step
+                continue
+            candidates = run.candidates(place, self._aliases)
+            while (at := _nearest(candidates, at, step)) >= 0:
+                yield listed[at]
+                at += step
+            at = run.end if step > 0 else run.start - 1
+
+    def _in(self, block: Block) -> list[Instr]:
+        listed = self._lists.get(block)
+        if listed is None:
+            listed = [i for i in block.instrs if i.effects & _MATTERS or i.op in _ALSO]
+            self._lists[block] = listed
+        return listed
+
+    def index(self, access: Instr) -> None:
+        """Called for loads and stores in their order, once their addresses are numbered."""
+        listed = self._in(access.block)
+        if len(listed) < MIN_INDEXED:
+            return
+        position, place = (
+            bisect_left(listed, access.index, key=_index),
+            self._aliases.target(access),
+        )
+        run = self._runs.get(listed[position - 1]) if position else None
+        if run is None or not run.add(place):
+            run = _Run(position)
+            if not run.add(place):
+                return
+        self._runs[access] = run
+
+
+def _index(instr: Instr) -> int:
+    return instr.index
+
+
+def _nearest(candidates: list[list[int]], at: int, step: int) -> int:
+    """The first position from `at` on in the direction of `step`; -1 if there is none."""
+    if step > 0:
+        ahead = (found[bisect_left(found, at)] for found in candidates if found[-1] >= at)
+        return min(ahead, default=-1)
+    behind = (found[bisect_right(found, at) - 1] for found in candidates if found[0] <= at)
+    return max(behind, default=-1)
+
+
+def _object(place: Location) -> Location:
+    return Location(place.space, place.base, place.terms)
+
+
+def _buckets(place: Location) -> range | None:
+    if place.offset is None or not place.size or not place.portable:
+        return None
+    buckets = range(place.offset // BUCKET, (place.offset + place.size - 1) // BUCKET + 1)
+    return buckets if len(buckets) <= MAX_BUCKETS else None
