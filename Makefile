@@ -10,7 +10,7 @@ TOOLS := $(CURDIR)/.tools
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-all vsix soak judges v8-moves lint format clean
+.PHONY: help setup demo test test-all vsix soak judges v8-moves luajit-sinking lint format clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -56,6 +56,12 @@ judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 
 v8-moves: $(SETUP) ## Compare with V8's register optimizer; NODES may list several Node programs
 	$(BIN)/python -m campaigns.v8_moves $(NODES)
+
+bril-benchmarks: $(SETUP) ## Run Bril's benchmarks before and after fix-all; BRIL names their folder
+	$(BIN)/python -m campaigns.bril_benchmarks $(or $(BRIL),$(IRSIGHT_CORPUS)/bril/benchmarks)
+
+luajit-sinking: $(SETUP) ## Predict LuaJIT's sink tags on 200 random programs
+	$(BIN)/python -m campaigns.luajit_sinking
 
 lint: $(SETUP) ## Check style, types and the direction of imports
 	$(BIN)/ruff check

@@ -183,8 +183,10 @@ class _Drawing:
 
 
 def _edge_label(last: Instr, position: int) -> str:
-    if last.op is ops.BRANCH:
+    if last.op is ops.BRANCH or last.op is ops.ASSUME:
         return ("true", "false")[position]
+    if last.op is ops.SPECULATE:
+        return "restored" if position else ""
     if last.op is ops.SWITCH:
         return "" if position else "default"
     has_handler = last.op is ops.TRY or (last.effects & THROWS and last.op is not ops.END_FINALLY)

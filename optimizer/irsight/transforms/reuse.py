@@ -71,7 +71,7 @@ def bypass(analyses: Analyses, instr: Instr, *, older_only: bool) -> Reuse | Non
     needs: set[Instr | Read] = set()
     for user, position in reads:
         equal = _equal_for(analyses, user, position, result, older_only)
-        writes = equal and writes_behind(equal)
+        writes = writes_behind(equal) if equal else None
         if equal is None or writes is None:
             return None
         renamed.append((user, position, equal))
@@ -121,7 +121,7 @@ def _as_move(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
     source = value if isinstance(value, Const) else analyses.holders.earlier_equal(result)
     if isinstance(source, Const) and not analyses.function.dialect.can_spell(source):
         source = None
-    needs = source and writes_behind(source)
+    needs = writes_behind(source) if source else None
     if source is None or needs is None:
         return None
     is_there_already = isinstance(source, Var) and source.name == result.name

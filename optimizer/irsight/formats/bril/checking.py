@@ -23,6 +23,8 @@ class Checker:
         self._complaints = complaints
         self._own: Signature | None = None
         self._name = ""
+        self._refuted: set[Statement] = set()
+        """Those that give a variable a second type, which is all that is said of them."""
 
     def read_header(self, header: Statement) -> None:
         form, complaints = header.form, self._complaints
@@ -51,7 +53,8 @@ class Checker:
             if statement.form.target and statement.parts[statement.form.target] not in self.types:
                 self._declare(statement, statement.form.target, ANY)
         for statement in whole:
-            self._check_types(statement)
+            if statement not in self._refuted:
+                self._check_types(statement)
         return whole
 
     # Variables
@@ -65,6 +68,7 @@ class Checker:
         if known is not None and not _agree(known, type_):
             message = f"`{name}` has the type `{type_name(known)}`, and cannot also be "
             self._complaints.at(statement, place, message + f"`{type_name(type_)}`")
+            self._refuted.add(statement)
         elif known is None or type_ is ANY:
             self.types[name] = type_
 
@@ -144,7 +148,8 @@ class Checker:
         if self._complaints.is_full:
             return
         opcode = statement.opcode[:MAX_QUOTED]
-        cure = nearest(opcode.lower(), MEANINGS)
+        completions = (known for known in MEANINGS if known.startswith(opcode))
+        cure = nearest(opcode, completions) or nearest(opcode.lower(), MEANINGS)
         if statement.form.target and not statement.form.words:
             if literal(statement.opcode):
                 cure = f"const {statement.opcode}"

@@ -56,7 +56,7 @@ class Reader:
         return function
 
     def _read_statements(self) -> list[Statement]:
-        body = []
+        body: list[Statement] = []
         for statement in statements(self._code, self._complaints):
             kind, span = statement.form.kind, Span(statement.start, statement.end)
             if kind == "closing":

@@ -20,6 +20,8 @@ MAX_NESTING: Final = 64
 """Levels of `ptr` in one type."""
 MAX_PROBLEMS: Final = 100
 """In one chunk. Text with more is not Bril, and explaining all of it would take long."""
+MAX_REREAD: Final = 4096
+"""Characters that are tried as a statement, within a longer one that was refused."""
 
 _STRUCT: Final = rf"struct\s+{NAME}\s*=\s*\{{[^{{}}]*+\}}?"
 _STATEMENT: Final = re.compile(
@@ -122,13 +124,17 @@ class Complaints:
 
 def statements(code: str, complaints: Complaints) -> Iterator[Statement]:
     """`code` has no comments. After a mistake, reading goes on at the next `;` or line."""
-    position = 0
-    while not complaints.is_full and (found := _STATEMENT.search(code, position)):
+    position = refused_until = 0
+    while not complaints.is_full:
+        limit = position + MAX_REREAD if position + MAX_REREAD < refused_until else len(code)
+        if (found := _STATEMENT.search(code, position, limit)) is None:
+            return
         start, position = found.span()
         text = found[0].rstrip()
         try:
             yield Statement(text, start)
         except RefusedError as error:
+            refused_until = max(refused_until, position)
             if unfinished := _first_line_if_whole(text, start):
                 unfinished.end = position = unfinished.end - 1
                 complaints.add(Span(position, position), "expected `;`", SYNTAX_ERROR, ";")

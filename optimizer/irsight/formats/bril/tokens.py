@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
-from ...ir.text import LINE_END, Span, TextEdit, line_start
+from ...ir.text import LINE_END, Span, TextEdit
 from ..base import Chunk, Kind, Occurrence
 from .lexical import TOKEN, is_name, without_comments
 from .opcodes import OPCODES
@@ -16,7 +16,8 @@ INDENT: Final = "  "
 SIGILS: Final = {Kind.FUNCTION: "@", Kind.LABEL: "."}
 _NO_SPACE_BEFORE: Final = frozenset(",:;()<>")
 _NO_SPACE_AFTER: Final = frozenset("(<")
-_TRAILING_BLANKS: Final = re.compile(r"[^\S\r\n]+(?![^\r\n])")
+_MARGIN: Final = re.compile(r"(?<![^\r\n])[^\S\r\n]*")
+_TRAILING_BLANKS: Final = re.compile(r"[^\S\r\n]++(?![^\r\n])")
 
 
 class Imported(Occurrence):
@@ -60,12 +61,13 @@ def occurrences(chunk: Chunk) -> Iterator[Occurrence]:
 def tidy(text: str) -> Iterator[TextEdit]:
     """Comments and line breaks stay where they are, and so does whatever cannot be read."""
     code = without_comments(text)
+    margins = {margin.end(): margin.start() for margin in _MARGIN.finditer(code)}
     for statement in statements(code, Complaints([])):
-        start, end, first = statement.start, statement.end, line_start(code, statement.start)
+        start, end = statement.start, statement.end
         gaps = []
-        if not code[first:start].strip():
+        if start in margins:
             is_indented = statement.form.kind == "instruction"
-            gaps.append(TextEdit(first, start, INDENT if is_indented else ""))
+            gaps.append(TextEdit(margins[start], start, INDENT if is_indented else ""))
         for left, right in pairwise(TOKEN.finditer(code, start, end)):
             if not LINE_END.search(code, left.end(), right.start()):
                 is_tight = left[0] in _NO_SPACE_AFTER or right[0] in _NO_SPACE_BEFORE

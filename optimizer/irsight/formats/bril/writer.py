@@ -39,7 +39,7 @@ class BrilWriter(Writer):
             return _target(instr) + _operation(opcode, words, labels)
         # A copy leaves the comments inside the statement to its original.
         text = self.function.text[old.start : old.end] if instr.start >= 0 else "".join(old.parts)
-        if opcode == "phi" or not self.function.advisable:
+        if opcode == "phi":
             return text
         form, names = old.form, {}
         if form.target:
