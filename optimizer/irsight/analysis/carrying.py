@@ -18,7 +18,7 @@ from ..ir.values import Value, Var
 class Obstacle(NamedTuple):
     value: Value
     at: Instr
-    cause: Cause
+    why: str | Cause
 
 
 def joins_allocations(phi: Instr) -> bool:

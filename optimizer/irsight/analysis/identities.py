@@ -139,6 +139,28 @@ def _extract(instr: Instr, _: list[Value]) -> Value | None:
         if all(a == b for a, b in zip(insertion.detail, path, strict=False)):
             break
         aggregate = insertion.args[0]
+    for index in path:
+        if not isinstance(aggregate, Const) or aggregate.members is None:
+            return None
+        aggregate = aggregate.members(index)
+    return aggregate
+
+
+def _insert(instr: Instr, _: list[Value]) -> Value | None:
+    """An aggregate that is taken apart and put together again is itself."""
+    taken = defined_by(instr.args[1], ops.EXTRACT)
+    if taken is None or (whole := taken.args[0]).type is not instr.results[0].type:
+        return None
+    missing = {(index,) for index in range(min(whole.type.count, MAX_INSERTIONS + 1))}
+    insertion: Instr | None = instr
+    while insertion is not None and insertion.detail in missing:
+        member = defined_by(insertion.args[1], ops.EXTRACT)
+        if member is None or member.args[0] is not whole or member.detail != insertion.detail:
+            break
+        missing.remove(insertion.detail)
+        if insertion.args[0] is whole or (not missing and whole.type.count <= MAX_INSERTIONS):
+            return whole
+        insertion = defined_by(insertion.args[0], ops.INSERT)
     return None
 
 
@@ -165,6 +187,7 @@ IDENTITIES: Final[dict[Op, Identity]] = {
     ops.TRUNC: _truncate,
     ops.BITCAST: _bitcast,
     ops.EXTRACT: _extract,
+    ops.INSERT: _insert,
     ops.IS: _is_shape,
     ops.LENGTH: _length,
 }

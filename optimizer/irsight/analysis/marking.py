@@ -10,7 +10,7 @@ stay unmarked are exactly those that the engine sinks.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..ir import ops
@@ -20,7 +20,7 @@ from ..ir.effects import DEMANDS, STORES
 from ..ir.sinker import Cause
 from ..ir.values import Const, Value, Var, int_of
 from .aliases import EVERY_SPACE, NO
-from .carrying import joins_allocations, obstacles_to_carrying
+from .carrying import Obstacle, joins_allocations, obstacles_to_carrying
 from .components import connected
 from .escape import DERIVES
 
@@ -53,7 +53,8 @@ class Mark(NamedTuple):
 
 
 class Marks:
-    def __init__(self, analyses: Analyses) -> None:
+    def __init__(self, analyses: Analyses, obstacles: Iterable[Obstacle] = ()) -> None:
+        """`obstacles` keep objects that do not escape. One that does has a better reason."""
         self._analyses = analyses
         self._aliases = analyses.plain_aliases
         self._sinker = sinker = analyses.function.dialect.sinker
@@ -64,13 +65,18 @@ class Marks:
         self._joins: dict[Value, list[Instr]] = {}
         """Under a `Sinker`: by value, the phis that it can be sunk only together with."""
         self._opened: set[Value] = set()
+        """The objects all of whose contents are marked."""
         for instr in analyses.reachable:
             (self._seed_within_limits if sinker else self._seed)(instr)
         self._settle()
-        if sinker:  # These come second, since an object that escapes has a better reason.
-            for obstacle in obstacles_to_carrying(analyses.reachable, self.writes, sinker):
-                self._mark(*obstacle)
-            self._settle()
+        if sinker:
+            obstacles = (
+                *obstacles,
+                *obstacles_to_carrying(analyses.reachable, self.writes, sinker),
+            )
+        for obstacle in obstacles:
+            self._mark(*obstacle)
+        self._settle()
 
     def __contains__(self, value: Value) -> bool:
         return value in self._marks

@@ -18,7 +18,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
-from ..analysis.marking import Mark
+from ..analysis.carrying import Obstacle
+from ..analysis.marking import Mark, Marks
 from ..analysis.sinking import plan_sinking
 from ..analysis.slots import as_cells, size_of
 from ..analysis.webs import MAX_ELEMENTS, confusion, web_of
@@ -35,25 +36,24 @@ _ON_THE_HEAP: Final = (ops.NEW, ops.ARRAY, ops.MALLOC)
 
 def escaping_allocations(analyses: Analyses) -> Iterator[Finding]:
     sinker = analyses.function.dialect.sinker
-    for allocation in analyses.reachable:
-        if allocation.op not in _ON_THE_HEAP or allocation.effects & DEFERRED:
-            continue
+    staying = [i for i in analyses.reachable if i.op in _ON_THE_HEAP and not i.effects & DEFERRED]
+    staying = [made for made in staying if sinker or not _is_sinkable(made, analyses)]
+    if not staying:
+        return
+    if sinker:
+        marks, verdict = analyses.marks, f"is not sunk by {sinker.name}"
+    else:
+        obstacles = filter(None, (_obstacle(made, analyses) for made in staying))
+        marks, verdict = Marks(analyses, obstacles), "must be allocated"
+    for allocation in staying:
         name = allocation.results[0]
-        chain = analyses.marks.chain(name) if sinker else _chain(allocation, analyses)
-        if chain:
-            verdict = f"is not sunk by {sinker.name}" if sinker else "must be allocated"
+        chain = marks.chain(name)
+        # Whatever holds it may be on its way out; then this is not yet the last word.
+        holders = (mark.then.definition for mark in chain if mark.then)
+        if chain and not any(h in analyses.explained and h.op in _ON_THE_HEAP for h in holders):
             message = f"`{name.name}` {verdict}: {_reason(name, chain)}"
             related = [Witness(mark.at, mark.reason) for mark in chain if not mark.at.implicit]
             yield Finding(allocation, message, related=_shortened(related))
-
-
-def _chain(allocation: Instr, analyses: Analyses) -> list[Mark]:
-    if _is_sinkable(allocation, analyses):
-        return []
-    chain = analyses.marks.chain(allocation.results[0]) or _obstacle(allocation, analyses)
-    # Whatever holds it may be on its way out; then this is not yet the last word.
-    holders = (mark.then.definition for mark in chain if mark.then)
-    return [] if any(h in analyses.explained and h.op in _ON_THE_HEAP for h in holders) else chain
 
 
 def _reason(name: Var, chain: list[Mark]) -> str:
@@ -76,25 +76,26 @@ def _is_sinkable(allocation: Instr, analyses: Analyses) -> bool:
     return web is not None and plan_sinking(web, analyses) is not None
 
 
-def _obstacle(allocation: Instr, analyses: Analyses) -> list[Mark]:
+def _obstacle(allocation: Instr, analyses: Analyses) -> Obstacle | None:
     """Why an object that does not escape still cannot live in registers."""
+    name = allocation.results[0]
     if allocation.op is ops.MALLOC and size_of(allocation) is None:
-        return [Mark(allocation, "its size is not constant")]
+        return Obstacle(name, allocation, "its size is not constant")
     if allocation.op is ops.ARRAY:
         length = int_of(analyses.numbering.of(allocation.args[0]))
         if length is None:
-            return [Mark(allocation, "its length is not constant")]
+            return Obstacle(name, allocation, "its length is not constant")
         if length > MAX_ELEMENTS:
-            return [Mark(allocation, f"it has more than {MAX_ELEMENTS} elements")]
+            return Obstacle(name, allocation, f"it has more than {MAX_ELEMENTS} elements")
     web = None if allocation.op is ops.MALLOC else web_of(allocation, analyses)
     if web is not None and (use := confusion(web, analyses)) is not None:
-        return [Mark(use, "it is used while another register may or may not hold the same object")]
-    join = next((user for user in allocation.results[0].users if user.op is ops.PHI), None)
+        reason = "it is used while another register may or may not hold the same object"
+        return Obstacle(name, use, reason)
+    join = next((user for user in name.users if user.op is ops.PHI), None)
     if web is None and join is not None:
-        return [
-            Mark(join, f"where paths meet, `{join.results[0].name}` may also be something else")
-        ]
-    return []
+        reason = f"where paths meet, `{join.results[0].name}` may also be something else"
+        return Obstacle(name, join, reason)
+    return None
 
 
 RULE: Final = Rule("escaping-allocation", Level.HINT, __doc__, escaping_allocations)
