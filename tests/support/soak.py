@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from irsight.formats.catalog import name_by_suffix
 from tests.support.texts import position_of, random_edit, range_of
 from tests.support.wire import Wire
 
@@ -24,11 +25,25 @@ CAPABILITIES = {
 METHODS = [
     *(
         f"textDocument/{name}"
-        for name in (
-            "codeAction codeLens completion definition documentHighlight documentSymbol"
-            " foldingRange formatting hover inlayHint prepareCallHierarchy prepareRename"
-            " rangeFormatting references rename semanticTokens/full semanticTokens/range"
-        ).split()
+        for name in [
+            "codeAction",
+            "codeLens",
+            "completion",
+            "definition",
+            "documentHighlight",
+            "documentSymbol",
+            "foldingRange",
+            "formatting",
+            "hover",
+            "inlayHint",
+            "prepareCallHierarchy",
+            "prepareRename",
+            "rangeFormatting",
+            "references",
+            "rename",
+            "semanticTokens/full",
+            "semanticTokens/range",
+        ]
     ),
     "irsight/flowGraph",
 ]
@@ -38,9 +53,8 @@ HINTS = {"constants": True, "sunkAllocations": True, "registerPressure": True}
 class Soak:
     def __init__(self, wire, seed, encoding):
         self.wire, self.random, self.encoding = wire, Random(seed), encoding
-        self.originals = {
-            f"untitled:{path.name}": path.read_text() for path in sorted(EXAMPLES.glob("*.*"))
-        }
+        paths = sorted(path for path in EXAMPLES.iterdir() if name_by_suffix(path.name))
+        self.originals = {f"untitled:{path.name}": path.read_text() for path in paths}
         self.texts = dict(self.originals)
         self.versions = dict.fromkeys(self.texts, 0)
         self.waiting = {}

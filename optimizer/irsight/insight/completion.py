@@ -1,7 +1,7 @@
 """The names and opcodes that could stand at a cursor."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from ..engine.parts import Part
@@ -54,12 +54,14 @@ class Completion:
             yield self._matching(known)
         shared = (found for found in others if found.kind not in (*LOCAL_KINDS, Kind.OPCODE))
         yield self._matching([Candidate(*found[:2]) for found in shared])
-        for part in self._names.document.parts.all.copy():
-            if part.chunk.name is not None:
-                yield self._matching([Candidate(Kind.FUNCTION, part.chunk.name)])
-            else:
-                definitions = self._names.outline(part).definitions.items()
-                yield [Candidate(o.kind, name) for name, o in definitions if self._matches(name)]
+        parts = self._names.document.parts.all
+        functions = [name for part in parts if (name := part.chunk.name)]
+        yield [Candidate(Kind.FUNCTION, name) for name in self._like_typed(functions)]
+        for part in [part for part in parts if part.chunk.name is None and part.chunk.interface]:
+            definitions = self._names.outline(part).definitions
+            yield [
+                Candidate(definitions[name].kind, name) for name in self._like_typed(definitions)
+            ]
 
     def _locals(self, occurrences: list[Occurrence], *, is_operand: bool) -> list[Candidate]:
         defined = [found for found in occurrences if found.defines and found.kind in LOCAL_KINDS]
@@ -96,14 +98,15 @@ class Completion:
         return {result.name for result in results if not dominators.is_defined_at(result, at)}
 
     def _matching(self, candidates: list[Candidate]) -> list[Candidate]:
-        return [candidate for candidate in candidates if self._matches(candidate.name)]
+        names = set(self._like_typed(name for _, name in candidates))
+        return [candidate for candidate in candidates if candidate.name in names]
 
-    def _matches(self, name: str) -> bool:
+    def _like_typed(self, names: Iterable[str]) -> list[str]:
         """Leaves ranking to the editor, but a sigil must agree and the rest must occur."""
         typed = self._typed
-        if not typed or typed[0].isalnum():
-            return typed in name.lower()
-        return name[:1] == typed[0] and typed[1:] in name.lower()
+        sigil = "" if typed[:1].isalnum() else typed[:1]
+        rest = typed.removeprefix(sigil)
+        return [name for name in names if name.startswith(sigil) and rest in name.lower()]
 
     def _word_start(self, offset: int) -> int:
         if (found := self._names.at(self._part, offset)) and found.kind is Kind.FIELD:

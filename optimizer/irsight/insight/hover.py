@@ -123,9 +123,18 @@ class _Facts:
         return self._analyses.dominators.is_defined_at(value, at) or value.definition is at
 
     def _escape(self, value: Var) -> Fact:
+        if self._unit.function.dialect.sinker is not None:
+            return self._verdict(value)
         if captures := [instr for instr, _ in follow(value).captures]:
             return ["Escapes on ", *self._lines(captures), "."]
         return ["Does not escape."]
+
+    def _verdict(self, value: Var) -> Fact:
+        if not self._unit.function.advisable:
+            return ["Whether it can be sunk is not known."]
+        if chain := self._analyses.marks.chain(value):
+            return ["Cannot be sunk, because of ", *self._lines([chain[-1].at]), "."]
+        return ["Needed only if a guard fails."]
 
     def _liveness(self, at: Instr, value: Var) -> Fact:
         users = real_users(value)

@@ -35,6 +35,7 @@ PRECEDENCE: Final = 0.2
 """Seconds for which a long request holds up the analysis. After that they take turns."""
 HEARTBEAT: Final = 1.0
 """In seconds. Not every editor can watch files, so the settings are read again this often."""
+CURSOR_REST: Final = 0.15
 IDLE_PERIOD: Final = 5.0
 MAX_REMEMBERED_FAULTS: Final = 1000
 
@@ -57,6 +58,7 @@ class Server(LanguageServer):
         """From a client that cannot be asked."""
         self._transport = transport
         self._wake = asyncio.Event()
+        self._following: asyncio.TimerHandle | None = None
         self._reserved_turns = 0
         self._last_message = monotonic()
         self._logged: set[str] = set()
@@ -98,8 +100,17 @@ class Server(LanguageServer):
         self._wake.set()
 
     def follow_cursor(self, buffer: Buffer) -> None:
-        if (analysis := self.analyses.get(buffer.uri)) and analysis.is_out_of_sight:
-            self.reanalyse(buffer)
+        """Once it rests, since each new selection of findings is a large message."""
+        if (analysis := self.analyses.get(buffer.uri)) is None or not analysis.is_out_of_sight:
+            return
+
+        def follow() -> None:
+            if self.documents.opened(buffer.uri) is buffer and analysis.is_out_of_sight:
+                self.reanalyse(buffer)
+
+        if self._following is not None:
+            self._following.cancel()
+        self._following = asyncio.get_running_loop().call_later(CURSOR_REST, follow)
 
     def forget(self, uri: str) -> None:
         if analysis := self.analyses.pop(uri, None):
