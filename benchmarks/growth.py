@@ -80,7 +80,8 @@ def stores(size):
 
 def loops(size):
     blocks = [
-        f"  br label %h{n}\nh{n}:\n  %i{n} = phi i32 [ 0, %{f'e{n - 1}' if n else 'entry'} ], [ %n{n}, %h{n} ]\n"
+        f"  br label %h{n}\nh{n}:\n"
+        f"  %i{n} = phi i32 [ 0, %{f'e{n - 1}' if n else 'entry'} ], [ %n{n}, %h{n} ]\n"
         f"  %k{n} = mul i32 %a, {n + 2}\n  call void @use(i32 %k{n})\n  %n{n} = add i32 %i{n}, 1\n"
         f"  %c{n} = icmp slt i32 %n{n}, %a\n  br i1 %c{n}, label %h{n}, label %e{n}\ne{n}:"
         for n in range(size // 7)

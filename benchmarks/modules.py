@@ -1,4 +1,4 @@
-"""The LLVM modules that are measured, compiled on demand from Debian's libstb-dev and `programs/`."""
+"""The LLVM modules that are measured, compiled from libstb-dev and `programs/`."""
 
 from pathlib import Path
 

@@ -16,8 +16,9 @@ from typing import NamedTuple
 import irsight
 from tests.generated.programs import generate
 from tests.generated.soundness import Trial, ViolationError
+from tests.support.fixes import analysed, fixable
 
-MAX_PROGRAMS = 3000
+MAX_PROGRAMS = 2000
 
 
 class Mutation(NamedTuple):
@@ -39,10 +40,10 @@ MUTATIONS = [
     ),
     Mutation(
         "redundant-move",
-        "locals",
+        "that the destination is read meanwhile",
         "rules/redundant_move.py",
-        "result.users or result.pinned",
-        "result.users",
+        " or any(_names(instr, result.name) for instr in between)",
+        "",
     ),
     Mutation(
         "redundant-value",
@@ -159,8 +160,11 @@ def probe(rule):
         return [pair for pair in found if pair[1].rule == rule]
 
     for seed in range(MAX_PROGRAMS):
+        text = generate(Random(seed))
+        if not fixable(analysed("jitir", text, {rule})):
+            continue
         try:
-            Trial(generate(Random(seed))).check_single_fixes(of_this_rule)
+            Trial(text).check_single_fixes(of_this_rule)
         except ViolationError as error:
             if error.stage == rule:
                 print(f"caught by program {seed + 1}: {error.symptom}")

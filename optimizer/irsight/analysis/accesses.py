@@ -21,7 +21,7 @@ BUCKET: Final = 8
 MAX_BUCKETS: Final = 16
 
 _MATTERS: Final = INSPECTS | MUTATES | THROWS | EXITS
-_ALSO: Final = ops.ALLOCATIONS | {ops.RETURN}
+_ALSO: Final = ops.ALLOCATIONS | {ops.RETURN, ops.UNREACHABLE}
 
 
 class _Run:

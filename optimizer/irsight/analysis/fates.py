@@ -49,7 +49,7 @@ class Fates:
                 steps -= 1
                 if steps < 0 or aliases.may_read(instr, place):
                     return None
-                leaves = instr.effects & THROWS or instr.op is ops.RETURN
+                leaves = instr.effects & THROWS or instr.op in (ops.RETURN, ops.UNREACHABLE)
                 if leaves and aliases.outlives(location.base, instr):
                     return None
                 if instr.effects & MUTATES:

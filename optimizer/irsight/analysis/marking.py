@@ -27,6 +27,8 @@ from .escape import DERIVES
 if TYPE_CHECKING:
     from .cache import Analyses
 
+MAX_CHAIN: Final = 12
+"""A longer chain is given by its start and its last link."""
 MAX_COMPARED: Final = 64
 """In an object with more stores than this, a load is taken to read all of them."""
 
@@ -58,7 +60,8 @@ class Marks:
         self._analyses = analyses
         self._aliases = analyses.plain_aliases
         self._sinker = sinker = analyses.function.dialect.sinker
-        self._marks: dict[Var, tuple[Instr, str | Cause, Var | None]] = {}
+        self._marks: dict[Var, tuple[Instr, str | Cause, Var | None, Var]] = {}
+        """Each with the next and the last value of its chain."""
         self._pending: list[Var] = []
         self.writes: dict[Value, list[Instr]] = {}
         """By allocation, the stores that would go with it."""
@@ -82,17 +85,16 @@ class Marks:
         return value in self._marks
 
     def chain(self, value: Var) -> list[Mark]:
-        """Empty if nothing needs the value. Under a `Sinker`, it ends with the first true cause."""
-        chain = []
+        """Empty if nothing needs the value."""
+        chain: list[Mark] = []
         link: Var | None = value
         while link is not None and link in self._marks:
-            at, why, then = self._marks[link]
+            at, why, then, last = self._marks[link]
             if isinstance(why, Cause):
                 assert self._sinker is not None
-                then = then if why in (Cause.DERIVED, Cause.PAIRED) else None
                 why = self._sinker.describe(why, at, link)
             chain.append(Mark(at, why, then))
-            link = then
+            link = last if then and len(chain) == MAX_CHAIN - 1 else then
         return chain
 
     def groups(self, unmarked: list[Var]) -> Iterator[list[Instr]]:
@@ -108,7 +110,7 @@ class Marks:
 
     def _mark(self, value: Value, at: Instr, why: str | Cause, then: Var | None = None) -> None:
         if isinstance(value, Var) and value not in self._marks:
-            self._marks[value] = at, why, then
+            self._marks[value] = at, why, then, self._marks[then][3] if then else value
             self._pending.append(value)
 
     def _settle(self) -> None:
@@ -220,5 +222,7 @@ class Marks:
                 self._mark(side, phi, Cause.PAIRED, value)
         if made.op is not ops.PHI:  # Any other phi is an obstacle in itself.
             for position, arg in enumerate(made.args):
-                is_inside = made.op is ops.OFFSET and not position
-                self._mark(arg, made, Cause.DERIVED if is_inside else Cause.USED, value)
+                if made.op is ops.OFFSET and not position:
+                    self._mark(arg, made, Cause.DERIVED, value)
+                else:  # The chain ends here: why the result is needed explains nothing more.
+                    self._mark(arg, made, Cause.USED)

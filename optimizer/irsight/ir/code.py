@@ -203,8 +203,6 @@ class Function:
         """A call may return twice, so what happens to memory does not follow the flow graph."""
         self.replaceable = False
         """The linker may pick another definition, so callers cannot rely on this one."""
-        self.little_endian = False
-        """Memory is known to hold the low byte first, and pointers to be plain numbers."""
 
     @property
     def params(self) -> Sequence[Var]:

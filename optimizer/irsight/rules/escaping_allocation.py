@@ -29,8 +29,6 @@ from ..ir.effects import DEFERRED
 from ..ir.values import Var, int_of
 from .rule import Finding, Level, Rule, Witness
 
-MAX_WITNESSES: Final = 12
-
 _ON_THE_HEAP: Final = (ops.NEW, ops.ARRAY, ops.MALLOC)
 
 
@@ -53,7 +51,7 @@ def escaping_allocations(analyses: Analyses) -> Iterator[Finding]:
         if chain and not any(h in analyses.explained and h.op in _ON_THE_HEAP for h in holders):
             message = f"`{name.name}` {verdict}: {_reason(name, chain)}"
             related = [Witness(mark.at, mark.reason) for mark in chain if not mark.at.implicit]
-            yield Finding(allocation, message, related=_shortened(related))
+            yield Finding(allocation, message, related=related)
 
 
 def _reason(name: Var, chain: list[Mark]) -> str:
@@ -63,10 +61,6 @@ def _reason(name: Var, chain: list[Mark]) -> str:
             tie = "shares a variable with" if mark.at.op is ops.PHI else "is held by"
             return f"it {tie} `{mark.then.name}`, which must exist because {chain[-1].reason}"
     return chain[-1].reason
-
-
-def _shortened(related: list[Witness]) -> list[Witness]:
-    return related[: MAX_WITNESSES - 1] + related[MAX_WITNESSES - 1 :][-1:]
 
 
 def _is_sinkable(allocation: Instr, analyses: Analyses) -> bool:

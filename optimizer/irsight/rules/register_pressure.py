@@ -113,7 +113,7 @@ def _crossable(instr: Instr, analyses: Analyses) -> list[Instr]:
 def _is_barrier(other: Instr, instr: Instr, analyses: Analyses) -> bool:
     if other.op in _COME_FIRST or (other.index == 0 and other.block.anchored):
         return True
-    if other.effects & LEAVES and not cannot_fault(instr, analyses):
+    if other.effects & LEAVES and (instr.flags or not cannot_fault(instr, analyses)):
         return True
     if instr.op is not ops.LOAD or not other.effects & MUTATES:
         return False

@@ -165,10 +165,6 @@ def test_lines_of_one_shape_do_not_share_their_types_or_metadata():
     ("text", "property_", "expected"),
     [
         (body(), "advisable", True),
-        (body(), "little_endian", False),
-        (X86 + body(), "little_endian", True),
-        ('target datalayout = "E"\n' + body(), "little_endian", False),
-        ('target datalayout = "e-ni:1"\n' + body(), "little_endian", False),
         (body().replace("{", "naked {"), "advisable", False),
         (
             body("ret void", "uselistorder i32 %x, { 1, 0 }").replace("\nret void\n}", "\n}"),

@@ -14,7 +14,6 @@ class Layout:
     def __init__(self, text: str) -> None:
         self.is_stated = bool(text)
         parts = f"{_DEFAULTS}-{text or _NOMINAL}".split("-")
-        self.is_little_endian = self.is_stated and "E" not in parts and "ni:" not in text
         self._pointers: dict[int, tuple[int, int, int]] = {}
         self._aligns: dict[str, dict[int, int]] = {kind: {} for kind in "ifva"}
         self._spaces = {"A": 0, "P": 0, "G": 0}

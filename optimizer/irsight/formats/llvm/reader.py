@@ -220,7 +220,6 @@ class Reader:
         source.is_renamable = self._scope.is_bound and not (
             self._scope.is_broken or traits & UNBOUND
         )
-        function.little_endian = self._symbols.types.layout.is_little_endian
         function.reentered = bool(traits & REENTERS)
         function.reshapable = not traits & RIGID
         function.replaceable = header is None or self._symbols.is_replaceable(header)

@@ -1,5 +1,6 @@
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
+declare void @llvm.trap()
 declare void @free(ptr)
 declare void @may_unwind() memory(none)
 
@@ -42,6 +43,12 @@ define void @published(ptr noalias %p) {
   fence release
   store i32 2, ptr %p
   ret void
+}
+
+define void @before_a_trap(ptr %p) {
+  store i32 1, ptr %p
+  call void @llvm.trap()
+  unreachable
 }
 
 define void @before_an_endless_loop(ptr %p) {
