@@ -7,7 +7,7 @@ endif
 syntax match luajitHeading /^---- TRACE / nextgroup=luajitTrace,luajitEvent
 syntax match luajitTrace /\d\+/ contained nextgroup=luajitEvent skipwhite
 syntax match luajitEvent /\a\+/ contained nextgroup=luajitDetail skipwhite
-syntax match luajitDetail /\S.*/ contained
+syntax match luajitDetail /\S.*/ contained contains=luajitComment
 
 syntax match luajitBytecode /\v^\d{4,} [ .]*\u.*/ contains=luajitCount,luajitOffset,luajitMnemonic,luajitComment
 syntax match luajitCount /-\=\<\d\+/ contained
@@ -40,7 +40,9 @@ syntax match luajitAddress /\v[{[]0x\x+[]}]|<0x\x+/ contained
 syntax match luajitUnchanged /----\|^\.\.\.\./ contained
 " Quotes inside a string are not escaped, so it runs to the last one.
 syntax match luajitString /\v".*"%(\~|:\d+)?/ contained
-syntax match luajitComment /;.*/ contained
+
+syntax match luajitComment /\S\@1<!;.*/ contains=luajitDirective
+syntax match luajitDirective /\virsight:\s*ignore%(-file>|\[[^]]*\])/ contained
 
 highlight default link luajitHeading Structure
 highlight default link luajitTrace Function
@@ -68,5 +70,6 @@ highlight default link luajitAddress Comment
 highlight default link luajitUnchanged Comment
 highlight default link luajitString String
 highlight default link luajitComment Comment
+highlight default link luajitDirective SpecialComment
 
 let b:current_syntax = 'luajit'

@@ -62,13 +62,12 @@ export class Previews implements vscode.Disposable {
     await withProgress((token) => comparison.load(token));
     if (!comparison.changesAnything) return sayNothingToDo(position);
 
-    const older = tabs().filter((tab) => this.open.get(previewIn(tab))?.source === source);
     this.open.set(comparison.uri.toString(), comparison);
     const optimized = await vscode.workspace.openTextDocument(comparison.uri);
     await vscode.languages.setTextDocumentLanguage(optimized, source.languageId);
     const shown = [source.uri, comparison.uri, comparison.title, { preview: false }];
     await vscode.commands.executeCommand("vscode.diff", ...shown);
-    await vscode.window.tabGroups.close(older);
+    await this.close((other) => other.source === source && other !== comparison);
   }
 
   async chooseRule(source: vscode.TextDocument, position?: vscode.Position): Promise<void> {
@@ -94,14 +93,17 @@ export class Previews implements vscode.Disposable {
     await comparison.apply();
     // Shown first, or closing the last view of a changed document would ask to save it.
     await vscode.window.showTextDocument(comparison.source, { preview: false });
-    await vscode.window.tabGroups.close(
-      tabs().filter((tab) => this.open.get(previewIn(tab)) === comparison),
-    );
+    await this.close((other) => other === comparison);
   }
 
   dispose(): void {
     this.open.forEach((comparison) => comparison.dispose());
     this.subscriptions.dispose();
+  }
+
+  private async close(unwanted: (comparison: Comparison) => boolean): Promise<void> {
+    const uris = [...this.open].flatMap(([uri, comparison]) => (unwanted(comparison) ? [uri] : []));
+    await vscode.window.tabGroups.close(tabs().filter((tab) => uris.includes(previewIn(tab))));
   }
 
   private forget(closed: vscode.Tab): void {
