@@ -1,5 +1,6 @@
 """The traces that LuaJIT prints under `-jdump`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -14,10 +15,12 @@ _RECIPE: Final = "`luajit -jdump=tisT,app.jdump app.lua` makes one with IR and s
 
 
 class _Dump(Module):
-    """Its traces know nothing of each other, but only the first says how to make a better dump."""
+    """Its traces know nothing of each other, but only one says how to make a better dump."""
 
     def __init__(self, chunks: Sequence[Chunk]) -> None:
-        self._first_lacking = next((chunk.interface for chunk in chunks if chunk.interface), None)
+        # A chunk is known by its text, and a trace can be recorded twice.
+        lacking = Counter(chunk.interface for chunk in chunks if chunk.interface)
+        self._lacking = min(lacking, key=lacking.__getitem__, default=None)
 
     def read(self, text: str) -> Function:
         function = reader.read(text)
@@ -25,7 +28,7 @@ class _Dump(Module):
         return function
 
     def check(self, text: str) -> list[Problem]:
-        if text != self._first_lacking:
+        if text != self._lacking:
             return []
         sections = lines.sections_of(text)
         start = sections.first.start() if sections.first else len(text) - len(text.lstrip())
@@ -46,7 +49,7 @@ class _Dump(Module):
 
     def agrees_with(self, older: Module, chunk: Chunk) -> bool:
         assert isinstance(older, _Dump)
-        return (chunk.text == self._first_lacking) == (chunk.text == older._first_lacking)
+        return (chunk.text == self._lacking) == (chunk.text == older._lacking)
 
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
         return names.occurrences(chunk.text)

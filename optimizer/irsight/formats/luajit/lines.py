@@ -112,7 +112,7 @@ def split(text: str) -> list[Chunk]:
 
 
 def _chunk(text: str, *, is_alone: bool) -> Chunk:
-    """The interface lets the module tell which chunk is the first that falls short."""
+    """The interface lets the module pick one of the chunks that fall short."""
     sections = sections_of(text)
     is_foreign = is_alone and not (sections.first or sections.body or text.isspace())
     interface = text if is_foreign or sections.shortcoming(text) else ""

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from ...ir import ops
 from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem, Span
-from .lines import LOOKS_LIKE_CODE, body_lines, coloured_span, sections_of
+from .lines import LOOKS_LIKE_CODE, body_lines, coloured_span, sections_of, without_comment
 from .syntax import BadCodeError, Code, Operand, UnknownOpcodeError, decode, decode_snapshot, plain
 
 MAX_ERRORS: Final = 100
@@ -19,6 +19,8 @@ _ELLIPSIS: Final = re.compile(r"[\[(]?(?:\.\.\.+|…)[\])]?\s*$")
 class Line(NamedTuple):
     parts: re.Match[str]
     """The groups of `lines.LINE`."""
+    end: int
+    """Before any comment."""
     code: Code | None
     """None for a snapshot."""
     operands: tuple[Operand, ...]
@@ -52,10 +54,11 @@ class Listing:
         lines = self.once
         for parts in body_lines(text, body):
             reference, written = parts.group("reference", "code")
+            end = parts.start("code") + len(without_comment(written))
             try:
                 if not reference:
                     if parts["dots"]:
-                        lines.append(Line(parts, None, decode_snapshot(written)))
+                        lines.append(Line(parts, end, None, decode_snapshot(written)))
                     else:
                         self._check_stray(parts)
                 elif written.startswith("-") and LOOP.match(written):
@@ -63,7 +66,7 @@ class Listing:
                     lines = self.repeated
                 else:
                     code = decode(written)
-                    line = Line(parts, code, code.operands)
+                    line = Line(parts, end, code, code.operands)
                     (self.phis if code.opcode.op is ops.PHI else lines).append(line)
             except BadCodeError as error:
                 self._refuse(parts, error)

@@ -10,11 +10,12 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from ...ir import ops
+from ...ir.code import defined_by
 from ...ir.details import ELEMENTS, RAW, Access, Shape, Step, field_space
 from ...ir.effects import DEMANDS, EVERYTHING, FRESH
 from ...ir.ops import Op
 from ...ir.types import ANY, I64, OTHER, Type
-from ...ir.values import Const
+from ...ir.values import Const, Value, Var
 from .opcodes import OPCODES, TYPES
 from .syntax import NUMBER, REMEMBERED_LINES, Code, Operand
 
@@ -33,8 +34,9 @@ _TRUNCATED: Final = {name: Type(OTHER, name) for name, size in _SIZES.items() if
 _SPACES: Final = {"A": ELEMENTS, "H": ELEMENTS, "U": "upvalues"}
 """By the first letter of a load or store."""
 _PARTS: Final = ("tab.array", "tab.node")
-_HEADER: Final = ("tab.", "str.", "func.", "thread.", "udata.meta", "udata.udtype", "cdata.ctypeid")
-"""The fields that no access to C memory reaches."""
+_SETTABLE: Final = ("tab.meta", "tab.nomm", "udata.meta", "udata.udtype")
+_UNTOUCHED: Final = ("tab.asize", "tab.hmask", "str.", "func.", "thread.", "cdata.ctypeid")
+"""No store in a trace writes these fields. Any that is in neither list counts as C memory."""
 _KEYED: Final = Step(0, (1,))
 _PRINTED_IN_FULL: Final = re.compile(r'[\[{]0x[0-9a-f]+[\]}]|"[^\\]*"|nil|true|false|NULL')
 _MAX_DIGITS: Final = 21
@@ -51,6 +53,17 @@ class Meaning(NamedTuple):
 def meaning_of(code: Code) -> Meaning:
     steps = code.opcode.name == "ADD" and code.operands[1].kind == NUMBER
     return _meaning(code.opcode.name, code.type, code.mode, steps)
+
+
+def mode_of(value: Value) -> str:
+    """As its instruction is written."""
+    return value.definition.syntax.code.mode if isinstance(value, Var) else ""
+
+
+def object_at(address: Value) -> Value:
+    while step := defined_by(address, ops.OFFSET):
+        address = step.args[0]
+    return address
 
 
 def constant(operand: Operand, *, counts: bool) -> Const:
@@ -73,6 +86,8 @@ def _meaning(name: str, type_: str, mode: str, adds_constant: bool) -> Meaning:
         return Meaning(ops.OFFSET, effects, _KEYED, counts=True)
     if name == "FLOAD" and mode in _PARTS:
         return Meaning(ops.OFFSET, FRESH, Step(0))
+    if name == "FLOAD" and mode.startswith(_UNTOUCHED):
+        return Meaning(ops.PURE, FRESH)
     if name == "FLOAD":
         return Meaning(op, effects | DEMANDS * (mode == "tab.meta"), field_access(mode, type_))
     if name == "FREF":
@@ -100,6 +115,6 @@ def _access(name: str, type_: str) -> Access:
 
 
 def field_access(field: str, type_: str) -> Access:
-    if field.startswith(_HEADER):
+    if field in _SETTABLE:
         return Access(field_space(field), TYPE_NAMED[type_])
     return Access(RAW, TYPE_NAMED[type_], None)

@@ -8,7 +8,17 @@ from ..base import Kind, Occurrence
 from .lines import HEADLESS, body_lines, coloured_span, sections_of
 from .listing import LOOP
 from .lowering import BASE
-from .syntax import DOUBTFUL, HEAD, REFERENCE, BadCodeError, Operand, decode, plain, references
+from .syntax import (
+    DOUBTFUL,
+    HEAD,
+    MAX_LENGTH,
+    REFERENCE,
+    BadCodeError,
+    Operand,
+    decode,
+    plain,
+    references,
+)
 
 
 def occurrences(text: str) -> Iterator[Occurrence]:
@@ -19,7 +29,7 @@ def occurrences(text: str) -> Iterator[Occurrence]:
         yield from _trace(first, "parent")
     defined: set[str] = set()
     for parts in body_lines(text, sections.body) if sections.body else ():
-        if parts["reference"] or parts["dots"]:
+        if (parts["reference"] or parts["dots"]) and len(parts["code"]) <= MAX_LENGTH:
             yield from _names_in(parts, defined)
     if sections.last:
         yield from _trace(sections.last, "target")

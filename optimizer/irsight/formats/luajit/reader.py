@@ -4,6 +4,7 @@ A `PHI` has no name of its own. Inside the loop, and in the snapshot just above 
 reference of its first operand stands for it. A trace without a loop returns its last snapshot.
 """
 
+from operator import attrgetter
 from typing import Final
 
 from ...ir import ops
@@ -14,9 +15,8 @@ from ...ir.sinker import CARRIED
 from ...ir.text import INVALID_IR, UNDEFINED_NAME, Problem, Span
 from ...ir.types import ANY
 from ...ir.values import Const, Value, Var
-from .lines import without_comment
 from .listing import MAX_ERRORS, Line, Listing
-from .lowering import BASE, TYPE_NAMED, constant, field_access, meaning_of
+from .lowering import BASE, TYPE_NAMED, constant, field_access, meaning_of, mode_of
 from .sinking import SINKER
 from .syntax import DOUBTFUL, REFERENCE, Operand
 
@@ -59,12 +59,13 @@ class _Lowering:
             self._straight(entry)
         else:
             self._looping(entry, Span(*listing.loop.span("statement")))
-        function.statements.sort(key=lambda statement: statement.start)
+        function.statements.sort(key=attrgetter("start"))
         function.connect()
 
     def _straight(self, block: Block) -> None:
         for phi in self._listing.phis:
-            self._refuse(INVALID_IR, _statement(phi), "a `PHI` needs a `LOOP` above it")
+            span = Span(phi.parts.start("statement"), phi.end)
+            self._refuse(INVALID_IR, span, "a `PHI` needs a `LOOP` above it")
         lines = self._listing.once
         last = next((line for line in reversed(lines) if line.code is None), None)
         for line in lines:
@@ -115,16 +116,17 @@ class _Lowering:
         return phi
 
     def _lower(self, line: Line, block: Block) -> Instr:
-        parts, code, operands = line
+        parts, _, code, operands = line
         op, effects, detail, counts = meaning_of(code) if code else (ops.SNAPSHOT, 0, None, False)
         values, args = self._values, []
         for operand in operands:
-            if operand.kind == REFERENCE:
-                args.append(values.get(operand.text) or self._bound(operand, line))
-            elif operand.kind != DOUBTFUL:
+            kind, text, _ = operand
+            if kind == REFERENCE:
+                args.append(values.get(text) or self._bound(operand, line))
+            elif kind != DOUBTFUL:
                 args.append(constant(operand, counts=counts))
             else:
-                args.append(values.get(operand.text) or Const(ANY, operand.text))
+                args.append(values.get(text) or Const(ANY, text))
         if code is None:
             instr = Instr(op, args)
         else:
@@ -137,7 +139,7 @@ class _Lowering:
             if op is ops.STORE:
                 args.reverse()
                 if code.opcode.name == "FSTORE":
-                    detail = field_access(_mode_of(args[1]), code.type)
+                    detail = field_access(mode_of(args[1]), code.type)
             elif code.opcode.name == "HIOP" and block.instrs:
                 block.instrs[-1].effects |= OBSERVABLE  # The two are one operation.
             instr = Instr(op, args, result, detail)
@@ -149,7 +151,7 @@ class _Lowering:
         return instr
 
     def _place(self, instr: Instr, line: Line, block: Block) -> None:
-        instr.start, instr.end = _statement(line)
+        instr.start, instr.end = line.parts.start("statement"), line.end
         instr.syntax = line
         block.append(instr)
         self._function.statements.append(instr)
@@ -169,15 +171,6 @@ class _Lowering:
         """Where lines are left out, what is missing may be among them."""
         if len(self._listing.problems) < MAX_ERRORS and not self._listing.has_gaps:
             self._listing.problems.append(Problem(rule, span, message))
-
-
-def _statement(line: Line) -> Span:
-    parts = line.parts
-    return Span(parts.start("statement"), parts.start("code") + len(without_comment(parts["code"])))
-
-
-def _mode_of(address: Value) -> str:
-    return address.definition.syntax.code.mode if isinstance(address, Var) else ""
 
 
 def _implicit(instr: Instr) -> Instr:

@@ -3,13 +3,15 @@
 from typing import Final
 
 from ...ir import ops
-from ...ir.code import Instr
+from ...ir.code import Instr, defined_by
 from ...ir.sinker import Cause, Sinker
 from ...ir.text import printable
 from ...ir.values import Value, Var
+from .lowering import mode_of, object_at
 
 _ALL_FIELDS: Final = "give it all its keys in the constructor"
 _CONSTANT_KEYS: Final = "use constant keys only, or locals instead"
+_SHORTER_LIFE: Final = "declare its variable inside the loop, or carry its fields in locals"
 _ITERATED: Final = "it is traversed with `pairs` or `next`; name its fields one by one instead"
 _MEASURED: Final = (
     "its length is taken, by `#` or a function such as `table.insert`; keep the count in a local"
@@ -29,8 +31,8 @@ _BY_OPCODE: Final = {
     "ALEN": _MEASURED,
     "CALLXS": "it is passed to a C function, which needs its address; "
     "allocate it once and reuse it",
-    "TBAR": "an object or string is stored in it after the garbage collector may have seen it; "
-    "fill it in the iteration that makes it",
+    "TBAR": "a store into it has a write barrier, as happens in a later iteration than the one "
+    "that made it, and under `-O-dse`; fill it where it is made",
     "XSNEW": "`ffi.string` reads its bytes; allocate it once and reuse it",
     "TMPREF": "it is passed to a library function that runs as a call",
 }
@@ -70,7 +72,7 @@ def _describe(cause: Cause, at: Instr, value: Value) -> str:
             words = (
                 "it lives on into the next iteration, and holds "
                 f"`{at.args[at.op is ops.NEW].name}`, which changes but is not itself carried "
-                "there; declare its variable inside the loop, or carry its fields in locals"
+                f"there; {_SHORTER_LIFE}"
             )
         case Cause.INHERITED:
             words = (
@@ -79,8 +81,8 @@ def _describe(cause: Cause, at: Instr, value: Value) -> str:
             )
         case Cause.UNEVEN:
             words = (
-                "it lives on into the next iteration, and the first iteration fills it differently "
-                "from the others; carry its fields in locals instead"
+                "it lives on into the next iteration, and holds a value, such as the loop counter, "
+                f"that is carried there from some iterations only; {_SHORTER_LIFE}"
             )
     return printable(words)
 
@@ -146,15 +148,13 @@ def _storing(at: Instr) -> str:
         return "it becomes a metatable; make the metatable once, outside the hot code"
     if opcode == "XSTORE":
         return "its address is stored in C memory"
-    holder = at.args[1]
-    while isinstance(holder, Var) and holder.definition.op is ops.OFFSET:
-        holder = holder.definition.args[0]
+    holder = object_at(at.args[1])
     if _made_by(holder) in ("TNEW", "TDUP"):
         return (
             f"it is stored in the table `{holder.name}`, and what is stored is never sunk, "
             "even if its holder is; put its fields in that table instead"
         )
-    if _made_by(holder) == "FLOAD" and _mode(holder).endswith(".env") and _keys(at.args[1]):
+    if _made_by(holder) == "FLOAD" and mode_of(holder).endswith(".env") and _keys(at.args[1]):
         return f"it is stored in the global `{_keys(at.args[1])[0].name}`; make that a local"
     return (
         f"it is stored in the table `{holder.name}` with {_key(at.args[1])}, where it outlives "
@@ -170,8 +170,8 @@ def _key(address: Value) -> str:
 
 
 def _keys(address: Value) -> list[Value]:
-    is_step = isinstance(address, Var) and address.definition.op is ops.OFFSET
-    return address.definition.args[1:] if isinstance(address, Var) and is_step else []
+    step = defined_by(address, ops.OFFSET)
+    return step.args[1:] if step else []
 
 
 def _other_side(phi: Instr, value: Value) -> str:
@@ -185,10 +185,6 @@ def _opcode(instr: Instr) -> str:
 
 def _made_by(value: Value) -> str:
     return _opcode(value.definition) if isinstance(value, Var) else ""
-
-
-def _mode(value: Value) -> str:
-    return value.definition.syntax.code.mode if isinstance(value, Var) else ""
 
 
 SINKER: Final = Sinker("LuaJIT", frozenset({ops.SIGNED_TO_FLOAT}), 64, _describe)

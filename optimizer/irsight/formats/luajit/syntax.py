@@ -6,7 +6,9 @@ if that cannot be read, all from the first to the last is one string.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from lark import Lark, Token
@@ -19,8 +21,8 @@ from .lines import COLOUR, without_comment
 from .opcodes import OPCODES, TYPES, Opcode
 
 REMEMBERED_LINES: Final = 20_000
-MAX_LENGTH: Final = 20_000
-"""Of an instruction, in characters. A call with the most arguments is a small part of this."""
+MAX_LENGTH: Final = 50_000
+"""Of a line, in characters. The fullest snapshot, in colour, is half as long."""
 
 REFERENCE: Final = "REFERENCE"
 NUMBER: Final = "NUMBER"
@@ -33,6 +35,7 @@ _HOLES: Final = re.compile(
     r"((?<=[ (])\d{4}(?![^ )])|(?<=[#@:+-])\d++|(?<=0x)[0-9a-f]++|(?<=\")_++(?=\"))"
 )
 _PAIRED: Final = re.compile(r'(?<![^\s|(])"[^"]*+"(?![^\s~|):])')
+_WORD: Final = re.compile(r"\S+")
 _OUTERMOST: Final = re.compile(r'".*"')
 _LISTED: Final = re.compile(r"(?<![^\s|(/\[])\d{4,5}+(?![^\s|)/\]])")
 _SNAPSHOT: Final = re.compile(r"SNAP\s*+(#\d++\s*+(\[(.*\]\s*+$)?)?)?")
@@ -50,6 +53,13 @@ _DESCRIPTIONS: Final = {
 class BadCodeError(Exception):
     def __init__(self, span: Span, message: str, suggestion: str | None = None) -> None:
         self.problem = Problem(SYNTAX_ERROR, span, message, suggestion)
+
+    def quote(self, code: str) -> None:
+        """Mark and name the whole word that was found, as it is written."""
+        expected, found, _ = self.problem.message.partition(", found `")
+        if found and (word := _WORD.match(code, self.problem.span.start)):
+            message = f"{expected}{found}{printable(word[0][:MAX_QUOTED])}`"
+            self.problem = replace(self.problem, span=Span(*word.span()), message=message)
 
 
 class UnknownOpcodeError(BadCodeError):
@@ -88,9 +98,7 @@ def plain(code: str) -> str:
 
 @lru_cache(REMEMBERED_LINES)
 def decode(written: str) -> Code:
-    code = plain(written)
-    if len(code) > MAX_LENGTH:
-        raise BadCodeError(Span(0, 1), f"an instruction may have {MAX_LENGTH:,} characters at most")
+    code = _within_limit(written)
     if '"' not in code:
         return _decode(code, code)
     try:
@@ -102,7 +110,7 @@ def decode(written: str) -> Code:
 @lru_cache(REMEMBERED_LINES)
 def decode_snapshot(written: str) -> tuple[Operand, ...]:
     """The references in its slots."""
-    code = plain(written)
+    code = _within_limit(written)
     head = _SNAPSHOT.match(code)
     assert head is not None
     if head[3] is None:
@@ -122,16 +130,26 @@ def references(code: str, start: int = 0) -> Iterator[Operand]:
         yield Operand(DOUBTFUL if first < at < last else REFERENCE, found[0], at)
 
 
+def _within_limit(written: str) -> str:
+    if len(written) > MAX_LENGTH:
+        raise BadCodeError(Span(0, 1), f"this line is longer than {MAX_LENGTH:,} characters")
+    return plain(written)
+
+
 def _masked(string: re.Match[str]) -> str:
     return f'"{"_" * (len(string[0]) - 2)}"'
 
 
 def _decode(code: str, masked: str) -> Code:
-    (type_, opcode, tokens), parts = _SHAPES.match(masked)
+    try:
+        (type_, opcode, tokens), parts = _SHAPES.match(masked)
+    except BadCodeError as error:
+        error.quote(code)
+        raise
     operands: list[Operand] = []
-    mode = ""
-    for kind, extent in tokens:
-        start, end = extent.span(parts)
+    mode, starts = "", [0, *accumulate(map(len, parts))]
+    for kind, (first, head, last, tail) in tokens:
+        start, end = starts[first] + head, starts[last + 1] - tail
         if kind in _VALUES:
             operands.append(Operand(kind, code[start:end], start))
         elif kind == "ARGUMENTS":
@@ -161,7 +179,7 @@ def _learn(sample: Sample) -> _Template:
 def _opcode_in(head: re.Match[str]) -> Opcode:
     type_, name = head.group("type", "opcode")
     if type_ not in TYPES:
-        found = f"`{printable(type_[:MAX_QUOTED])}`" if type_ else "the end of the line"
+        found = f"`{type_}`" if type_ else "the end of the line"
         message = f"expected a type such as `int`, found {found}"
         raise BadCodeError(Span(*head.span("type")), message, nearest(type_, TYPES))
     if name in OPCODES:

@@ -11,7 +11,7 @@ from ...ir import ops
 from ...ir.code import Function, Instr
 from ...ir.effects import DEFERRED
 from ...ir.text import TextEdit, narrowed
-from ...ir.values import Var
+from .lowering import object_at
 
 _MARGIN: Final = len(" }+ ")
 _REGISTER_COLUMN: Final = len(" {sink")
@@ -49,8 +49,6 @@ def _tag(text: str, instr: Instr) -> TextEdit:
 def _owner(instr: Instr) -> str:
     if instr.op is not ops.STORE:
         return "sink"
-    address = instr.args[1]
-    while isinstance(address, Var) and address.definition.op is ops.OFFSET:
-        address = address.definition.args[0]
-    distance = int(instr.syntax.parts["reference"]) - int(address.name)
-    return address.name if distance < _MAX_DISTANCE else "sink"
+    allocation = object_at(instr.args[1]).name
+    distance = int(instr.syntax.parts["reference"]) - int(allocation)
+    return allocation if distance < _MAX_DISTANCE else "sink"
