@@ -129,7 +129,7 @@ def test_we_agree_on_a_random_program(tmp_path, seed):
 
 
 @pytest.mark.judge
-@pytest.mark.parametrize("name", ["table_sunk", "phi_sunk", "ffi_struct_sunk", "metatable_sunk"])
+@pytest.mark.parametrize("name", ["table_sunk", "phi_sunk", "ffi_struct_sunk", "tdup_sunk"])
 def test_with_sinking_off_the_fix_gives_the_dump_with_it_on(name):
     on, off = (dump(FOLDER / f"programs/{name}.lua", "tisT", flag) for flag in ("-O3", "-O-sink"))
 
