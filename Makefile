@@ -51,6 +51,16 @@ soak: $(SETUP) ## Send the server 10,000 random edits among requests, or EDITS o
 csmith: $(SETUP) judges ## Fix 1,000 random C programs, or PROGRAMS of them, and compare checksums
 	$(BIN)/python -m campaigns.csmith $(PROGRAMS)
 
+teeth: $(SETUP) ## Take a soundness condition out of each rule, and see the campaign catch it
+	$(BIN)/python -m campaigns.teeth
+
+bench: $(SETUP) judges ## Time irsight beside opt and mlir-lsp-server; SECTIONS may pick tables
+	$(BIN)/python -m compileall -q optimizer server
+	$(BIN)/python -m benchmarks.speed $(SECTIONS)
+
+removal: $(SETUP) judges ## Count what fix-all removes and hoists, beside opt
+	$(BIN)/python -m benchmarks.removal
+
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
 

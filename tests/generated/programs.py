@@ -13,6 +13,7 @@ from irsight.formats.jitir import FORMAT
 
 from . import control, loops, memory, scalars
 from .builder import ANY, Builder
+from .tangles import tangle
 
 PRODUCTIONS = scalars.PRODUCTIONS | memory.PRODUCTIONS | control.PRODUCTIONS | loops.PRODUCTIONS
 HELPERS = {
@@ -52,6 +53,10 @@ def programs():
 
 
 def generate(random):
+    return tangle(random) if random.random() < 0.25 else _structured(random)
+
+
+def _structured(random):
     weights = {p: weight * random.choice((0, 1, 1, 1, 4)) for p, weight in PRODUCTIONS.items()}
     weights[scalars.show] = PRODUCTIONS[scalars.show]
     work = _function(random, weights, "@work", WORK_PARAMETERS, random.randint(35, 50))

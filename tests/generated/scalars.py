@@ -85,6 +85,15 @@ def floating(b):
         b.emit(f"print {result}")
 
 
+def float_identity(b):
+    """One that holds, or that fails only for a zero of the other sign."""
+    zero = b.assign(
+        FLOAT, f"fmul {b.pick('0.0', '-0.0')}, {b.assign(FLOAT, f'itof {b.register(INT)}')}"
+    )
+    constant = b.pick("0.0", "-0.0", "1.0")
+    b.emit(f"print {b.assign(FLOAT, b.pick('fadd', 'fsub', 'fmul') + f' {zero}, {constant}')}")
+
+
 def comparison(b):
     """The text of a test and its operands."""
     if b.chance(0.75):
@@ -180,6 +189,7 @@ PRODUCTIONS = {
     arithmetic: 9,
     divide: 3,
     floating: 4,
+    float_identity: 1,
     boolean: 3,
     repeat: 7,
     long_lifetimes: 2,

@@ -51,7 +51,7 @@ _DATA: Final = re.compile(
     rf"\s*(?:[\[<{{]|%{NAME}\s*+(?!=)|(?:i\d+|ptr|void|float|double|half){WORD_END})"
 )
 _HAS_DATA: Final = re.compile(r"\s(?:prefix|prologue)\b")
-_IDLE: Final = re.compile(r"(?:\s++|;[^\r\n]*+)*")
+IDLE: Final = re.compile(r"(?:\s++|;[^\r\n]*+)*")
 _OPAQUE_POINTER: Final = re.compile(rf"ptr(?<![-\w$.%@!]ptr){WORD_END}")
 _METADATA_LINE: Final = re.compile(r"^(![1-9]\d*) = (.*)", re.MULTILINE)
 _DEFINED: Final = re.compile(
@@ -101,7 +101,7 @@ def split(text: str) -> list[Chunk]:
     def end_run(end: int) -> None:
         if end > start:
             run = text[start:end]
-            chunks.append(LlvmChunk(run, None, "" if _IDLE.fullmatch(run) else run))
+            chunks.append(LlvmChunk(run, None, "" if IDLE.fullmatch(run) else run))
 
     while position < len(text):
         if _AT_DEFINE.match(text, position):

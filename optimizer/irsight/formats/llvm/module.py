@@ -14,7 +14,7 @@ from weakref import ref
 from ...ir.code import Function, Instr
 from ...ir.text import INVALID_IR, Problem, Span, TextEdit, apply_edits, undefined
 from ..base import Chunk, Format, Module, Occurrence
-from .chunks import LAYOUT, USE_ORDER, index_of, mentions, sections
+from .chunks import IDLE, LAYOUT, USE_ORDER, index_of, mentions, sections
 from .constants import Constants
 from .entities import check_entity
 from .lexical import NAME, Masked, canonical, is_numbered, masked
@@ -73,6 +73,8 @@ class LlvmModule(Module):
         return function
 
     def check(self, text: str) -> list[Problem]:
+        if IDLE.fullmatch(text):
+            return []
         views = masked(text)
         statements = Statements(views, OUTSIDE, partial(check_entity, self._constants))
         problems, ranges = self._undefined(views), []

@@ -37,6 +37,8 @@ class Symbols:
         self._definitions = definitions
         self._interposes = interposes
         self._groups: dict[str, Attributes] = {}
+        self._meanings: dict[str, Attributes] = {}
+        """What each written attribute or group adds."""
         self._addresses: dict[str, Const] = {}
         self._headers: dict[str, Header] = {}
 
@@ -44,13 +46,19 @@ class Symbols:
         found: dict[str, str] = {}
         for node in nodes:
             if node.kind == "attribute":
-                name, argument = split_attribute(parsed.text(node))
-                found.update(self._group(canonical(name)) if name[0] == "#" else {name: argument})
-                if fault := self._fault(name, argument):
-                    raise parsed.invalid(node, fault)
-                if name in _TYPED:
-                    self._check_type(parsed, node, argument)
+                text = parsed.text(node)
+                if text not in self._meanings:
+                    self._meanings[text] = self._meaning(parsed, node)
+                found.update(self._meanings[text])
         return found
+
+    def _meaning(self, parsed: Parsed, node: Node) -> Attributes:
+        name, argument = split_attribute(parsed.text(node))
+        if fault := self._fault(name, argument):
+            raise parsed.invalid(node, fault)
+        if name in _TYPED:
+            self._check_type(parsed, node, argument)
+        return self._group(canonical(name)) if name[0] == "#" else {name: argument}
 
     def alignment(self, attributes: Attributes, type_: Type) -> int:
         """The stated alignment, or else the least that the type implies."""

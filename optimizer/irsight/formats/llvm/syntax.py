@@ -29,7 +29,7 @@ TABLE_RUN: Final = 32
 
 _NUMBER: Final = r"[-+]?(?:0x[KLMHR]?[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)"
 _HOLES: Final = re.compile(
-    rf"((?<=[%@]){NAME_CHARACTER}+|(?<![-+\w$.\\]){_NUMBER}(?![-+\w$.]))", re.ASCII
+    rf"((?<=[%@$]){NAME_CHARACTER}+|(?<![-+\w$.\\]){_NUMBER}(?![-+\w$.]))", re.ASCII
 )
 _TABLE: Final = re.compile(rf"(?<=, )(?:(?:i\d+|float|double) {_NUMBER}, ){{{TABLE_RUN},4096}}")
 _OPENING: Final = frozenset("([{<")

@@ -113,7 +113,9 @@ class Templates:
         """None for a label. Raises `StatementError`."""
         if line[-1] == ":" and LABEL.fullmatch(line):
             return None
-        parts = _cut(line) if '"' in line else _HOLES.split(line)
+        parts = _HOLES.split(line)
+        if '"' in line and '"' in "".join(parts[::2]):
+            parts = _cut(line)
         family = self._families.get(tuple(parts[::2]))
         template = family[1].get(family[0](parts)) if family else None
         return template or self._learn(line, parts), parts

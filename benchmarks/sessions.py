@@ -1,0 +1,157 @@
+"""Time a language server from outside, as an editor that takes pushed diagnostics would see it."""
+
+import re
+from contextlib import contextmanager
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from time import perf_counter, sleep
+from typing import NamedTuple
+
+from tests.support import judges
+from tests.support.wire import Wire
+
+from .processes import IRSIGHT
+
+EDITS = 100
+PAUSE = 0.05
+"""Seconds between a user's keystrokes."""
+URI = "file:///module"
+CAPABILITIES = {
+    "textDocument": {
+        "publishDiagnostics": {"versionSupport": True, "relatedInformation": True},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+            "dataSupport": True,
+            "resolveSupport": {"properties": ["edit"]},
+        },
+    },
+    "window": {"workDoneProgress": True},
+}
+REQUESTS = ("hover", "definition", "completion", "codeAction")
+
+
+class Latencies(NamedTuple):
+    """In seconds."""
+
+    first_findings: float
+    edit_median: float
+    edit_p95: float
+    request_median: float
+    request_worst_while_busy: float
+    megabytes: float
+
+
+class Session:
+    def __init__(self, wire, text, marker="  store "):
+        self.wire, self._versions, self._random = wire, count(1), Random(1)
+        self._lines = text.split("\n")
+        functions = [[]]
+        for number, line in enumerate(self._lines):
+            if line.strip() == "}":
+                functions.append([])
+            elif line.startswith(marker):
+                functions[-1].append(number)
+        self._functions = [numbers for numbers in functions if numbers]
+
+    def some_line(self):
+        """A store, in a function drawn at random."""
+        return self._random.choice(self._random.choice(self._functions))
+
+    def edit(self, statement, is_seen):
+        """Insert a line, time how long its diagnostic takes, and take it out again."""
+        line, start = self.some_line(), perf_counter()
+        version = self._replace(line, line, statement + "\n")
+        self.wire.diagnostics(URI, version, lambda found: is_seen(found, line))
+        seconds = perf_counter() - start
+        self.wire.diagnostics(URI, self._replace(line, line + 1, ""))
+        return seconds
+
+    def type_dead_code(self):
+        def is_seen(found, line):
+            return any(
+                d["range"]["start"]["line"] == line and d["code"] == "constant-value" for d in found
+            )
+
+        return self.edit(f"  %probe = add i64 {self._random.randrange(10**6)}, 1", is_seen)
+
+    def request(self, method):
+        line = self.some_line()
+        position = {"line": line, "character": self._lines[line].rfind("%") + 1}
+        where = {"position": position}
+        if method == "codeAction":
+            where = {"range": {"start": position, "end": position}, "context": {"diagnostics": []}}
+        start = perf_counter()
+        self.wire.result(f"textDocument/{method}", {"textDocument": {"uri": URI}, **where})
+        return perf_counter() - start
+
+    @property
+    def is_analysed(self):
+        return any(progress["value"]["kind"] == "end" for progress in self.wire.said("$/progress"))
+
+    @property
+    def megabytes(self):
+        status = Path(f"/proc/{self.wire.process.pid}/status").read_text("ascii")
+        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
+
+    def _replace(self, first, end, text):
+        span = {"start": {"line": first, "character": 0}, "end": {"line": end, "character": 0}}
+        self.wire.change(URI, version := next(self._versions), {"range": span, "text": text})
+        return version
+
+
+@contextmanager
+def _opened(text):
+    """A session, and the seconds from opening to the first findings."""
+    with Wire([IRSIGHT, "server"]) as wire:
+        wire.initialize(CAPABILITIES)
+        session, start = Session(wire, text), perf_counter()
+        wire.open(URI, text, "llvm")
+        wire.diagnostics(URI, 0, bool)
+        yield session, perf_counter() - start
+
+
+def latencies(text):
+    with _opened(text) as (session, first):
+        busy, methods = [], cycle(REQUESTS)
+        while not session.is_analysed:
+            busy.append(session.request(next(methods)))
+            sleep(PAUSE)
+        sleep(2)
+        edits = _paced(session.type_dead_code, EDITS)
+        requests = _paced(lambda: session.request(next(methods)), EDITS)
+        p95 = quantiles(edits, n=20)[-1]
+        return Latencies(first, median(edits), p95, median(requests), max(busy), session.megabytes)
+
+
+def megabytes_over_edits(text, total=5000):
+    """After a tenth of the edits, and after all. Each call of `type_dead_code` makes two."""
+    with _opened(text) as (session, _):
+        session.wire.until(lambda: session.is_analysed)
+        readings = []
+        for done in range(2, total + 1, 2):
+            session.type_dead_code()
+            if done in (total // 10, total):
+                readings.append(session.megabytes)
+        return readings
+
+
+def mlir_edit_seconds(module):
+    """The same module as MLIR, in mlir-lsp-server, which only parses and verifies it."""
+    text = judges.output("mlir-translate", "--import-llvm", text=module)
+    with Wire([judges.tool("mlir-lsp-server"), "--log=error"]) as wire:
+        wire.initialize()
+        wire.open(URI, text, "mlir")
+        wire.diagnostics(URI)
+        session = Session(wire, text, "    llvm.store ")
+        statement = "    %probe = llvm.mlir.constant(1 : i64) : i64"
+        return median(_paced(lambda: session.edit(statement, lambda *_: True), 7))
+
+
+def _paced(action, times):
+    results = []
+    for _ in range(times):
+        results.append(action())
+        sleep(PAUSE)
+    return results
