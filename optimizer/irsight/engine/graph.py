@@ -177,8 +177,9 @@ class _Drawing:
             }
             classes = [trait for trait, holds in traits.items() if holds]
             label = ", ".join(word for word in dict.fromkeys(words) if word)
-            # A plain `label` takes part in the layout, which can then fail among clusters.
-            attributes = _attributes(classes) + (f', xlabel=" {label} "' if label else "")
+            # Graphviz makes room for a `label`, but its layout can then fail among clusters.
+            key = "label" if len(self._loops.all) <= 1 else "xlabel"
+            attributes = _attributes(classes) + (f', {key}=" {label} "' if label else "")
             yield f"{self._names[block]} -> {self._names[target]} [{attributes}];"
 
 
