@@ -179,7 +179,7 @@ def test_preview(open_project):
     expect(optimized).not_to_contain_text(re.compile(r"store\si32\s1|%unused"))
     window.expect_warnings(2)
 
-    window.lens("all rules").click()
+    window.click_lens("all rules", opens=".quick-input-widget")
     window.pick("dead-code")
     expect(window.counts).to_have_text("instructions 5 → 4, stores 2 → 2")
     expect(window.page.locator(".tab", has_text="optimized")).to_have_count(1)
@@ -203,7 +203,7 @@ def test_flow_graph(open_project):
     window = open_project({"a.ll": BRANCHING})
     graph = window.graph
     window.open("a.ll")
-    window.lens("graph").click()
+    window.click_lens("graph", opens=".tab:has-text('Flow Graph')")
     marks = {".node": 5, ".entry": 1, ".exit": 2, ".loop": 1, ".back": 1, ".dead": 1}
     for mark, count in {**marks, "#line-11.unreachable": 1, "#line-9.finding": 1}.items():
         expect(graph.locator(f"svg {mark}")).to_have_count(count)
@@ -259,6 +259,8 @@ def test_finding_trusting_and_restarting_the_server(open_folder):
     window.open("a.ll")
     window.expect_warnings(2)
     assert starts.read_text().count("\n") == 1
+    window.command("irsight: Preview Optimized")
+    expect(window.counts).to_be_visible()
 
     starts.with_name("irsight").write_text('#!/bin/sh\necho >> "$0.starts"\nexit 3\n')
     window.command("irsight: Restart Server")
@@ -266,7 +268,21 @@ def test_finding_trusting_and_restarting_the_server(open_folder):
     window.expect_warnings(0)
     assert starts.read_text().count("\n") == 2
 
+    # With no server, the preview falls behind, and applying it would undo the edit.
+    window.page.locator(".editor.original .view-line", has_text="@second").click()
+    window.keyboard.press("End")
+    window.paste(" ; edited")
+    expect(window.counts).to_contain_text("Out of date")
+    window.command("irsight: Apply Preview")
+    expect(window.toasts).to_contain_text("Nothing was applied")
+
     put_irsight(window.folder / "tools")
-    (window.folder / ".vscode").mkdir()
-    (window.folder / ".vscode/settings.json").write_text('{"irsight.path": "tools/irsight"}')
+    settings = window.folder / ".vscode/settings.json"
+    settings.parent.mkdir()
+    settings.write_text(json.dumps({"irsight.path": "tools/irsight"}))
     window.expect_warnings(2)
+    expect(window.counts).to_contain_text("5 → 3")
+
+    expect(window.lens("graph")).to_be_visible()
+    settings.write_text(json.dumps({"irsight.path": "tools/irsight", "irsight.codeLens": False}))
+    expect(window.lens("graph")).to_be_hidden()

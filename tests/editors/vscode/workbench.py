@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,6 +18,7 @@ from tests.support import judges
 
 PATIENCE_S = 60
 """For any one step. Nothing waits this long unless it fails, or the machine is very busy."""
+TRY_MS = 8000
 
 QUIET = {
     "workbench.startupEditor": "none",
@@ -109,29 +110,38 @@ class Workbench:
         rows = self.page.locator(".quick-input-list .label-name")
         rows.get_by_text(label, exact=True).first.click(timeout=timeout)
 
-    def ask(self, text):
-        """Types into Quick Open. It closes if anything takes the focus, so this tries again."""
-        box = self.page.locator(".quick-input-box input")
+    def insist(self, step):
+        """Repeats a step until it does not time out. A busy window drops keys and clicks."""
 
-        def typed():
+        def succeeded():
+            try:
+                step()
+            except PlaywrightTimeout:
+                self.keyboard.press("Escape")
+                return False
+            return True
+
+        eventually(succeeded)
+
+    def click_lens(self, title, opens):
+        def step():
+            self.lens(title).click()
+            self.page.locator(opens).wait_for(timeout=TRY_MS)
+
+        self.insist(step)
+
+    def ask(self, text, answer):
+        """Types into Quick Open, and takes the entry labelled `answer`."""
+
+        def step():
             self.keyboard.press("F1")
-            with suppress(PlaywrightTimeout):
-                box.fill(text, timeout=3000)
-                return True
+            self.page.locator(".quick-input-box input").fill(text, timeout=TRY_MS)
+            self.pick(answer, timeout=TRY_MS)
 
-        eventually(typed)
+        self.insist(step)
 
     def command(self, title):
-        """The palette lists the commands that it knew on opening, so this too tries again."""
-
-        def ran():
-            self.ask(f">{title}")
-            with suppress(PlaywrightTimeout):
-                self.pick(title, timeout=5000)
-                return True
-            self.keyboard.press("Escape")
-
-        eventually(ran)
+        self.ask(f">{title}", title)
 
     def trust(self):
         self.status("status.workspaceTrust").click()
@@ -152,15 +162,17 @@ class Workbench:
         expect(self.tab).to_contain_text(name)
 
     def go_to(self, line, column=1):
-        self.ask(f":{line}:{column}")
-        expect(self.page.locator(".quick-input-list")).to_contain_text(f"line {line}")
-        self.keyboard.press("Enter")
+        self.ask(f":{line}:{column}", re.compile(rf"line {line}\b"))
         self.expect_cursor(line, column)
 
     def quick_fix(self):
         """Takes the first action at the cursor, by keyboard: an overlay takes the clicks."""
-        self.keyboard.press("Control+.")
-        self.page.locator(".action-widget .monaco-list-row.focused").wait_for()
+
+        def step():
+            self.keyboard.press("Control+.")
+            self.page.locator(".action-widget .monaco-list-row.focused").wait_for(timeout=TRY_MS)
+
+        self.insist(step)
         self.keyboard.press("Enter")
 
     def paste(self, text):
