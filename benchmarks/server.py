@@ -1,8 +1,9 @@
 """Time the server's answers on a module of LLVM IR, and watch its memory over many edits.
 
-Usage: python -m benchmarks.server FILE.ll [EDITS]
+Usage: python -m benchmarks.server [--cpu] FILE.ll [EDITS]
 
-Times are in milliseconds, from the client's side. Memory is read from /proc, so it needs Linux.
+Times are in milliseconds: as the client waits, or with --cpu as the server's main thread runs,
+which suits a busy machine. This reads /proc, so it needs Linux.
 """
 
 import re
@@ -21,7 +22,8 @@ ROUNDS = 50
 
 
 class Bench:
-    def __init__(self, wire, text):
+    def __init__(self, wire, text, counts_cpu):
+        self.clock = self.cpu_seconds if counts_cpu else time.perf_counter
         self.wire, self.random, self.version = wire, Random(0), 0
         self.functions = []
         """For each, the position of the address in each of its stores."""
@@ -43,7 +45,7 @@ class Bench:
             "range": {"start": position, "end": position},
             "context": {"diagnostics": [], "triggerKind": 1},
         }
-        return timed(lambda: self.wire.result(f"textDocument/{name}", params))
+        return self.timed(lambda: self.wire.result(f"textDocument/{name}", params))
 
     def edit(self):
         """Insert a dead instruction, wait for its finding, and take it out again."""
@@ -60,22 +62,24 @@ class Bench:
         def is_reported(found):
             return any(each["range"]["start"]["line"] == line for each in found)
 
-        took = timed(lambda: replace(0, "  %probe = add i64 1, 1\n", is_reported))
+        took = self.timed(lambda: replace(0, "  %probe = add i64 1, 1\n", is_reported))
         replace(1, "", lambda _: True)
         return took
 
     def is_analysed(self):
         return any(said["value"]["kind"] == "end" for said in self.wire.said("$/progress"))
 
+    def timed(self, action):
+        start = self.clock()
+        action()
+        return 1000 * (self.clock() - start)
+
+    def cpu_seconds(self):
+        return int(Path(f"/proc/{self.wire.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
     def megabytes(self):
         status = Path(f"/proc/{self.wire.process.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1024
-
-
-def timed(action):
-    start = time.perf_counter()
-    action()
-    return 1000 * (time.perf_counter() - start)
 
 
 def report(what, times):
@@ -84,12 +88,12 @@ def report(what, times):
     print(f"{what:32} median {median(times):6.1f}   p95 {p95:6.1f}   worst {times[-1]:6.1f}")
 
 
-def main(name, edits="5000"):
+def main(name, edits="5000", *, counts_cpu):
     text = Path(name).read_text()
     with Wire() as wire:
-        bench = Bench(wire, text)
+        bench = Bench(wire, text, counts_cpu)
         wire.initialize({**CAPABILITIES, "window": {"workDoneProgress": True}})
-        first = timed(lambda: (wire.open(URI, text, "llvm"), wire.diagnostics(URI, 0, bool)))
+        first = bench.timed(lambda: (wire.open(URI, text, "llvm"), wire.diagnostics(URI, 0, bool)))
         print(f"{'first findings':32} {first:.0f}")
         busy = []
         while not bench.is_analysed():
@@ -108,4 +112,4 @@ def main(name, edits="5000"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*(word for word in sys.argv[1:] if word != "--cpu"), counts_cpu="--cpu" in sys.argv)

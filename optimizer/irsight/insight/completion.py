@@ -34,6 +34,7 @@ class Completion:
         self.span = Span(self._word_start(offset), offset)
         """What has been typed of the word."""
         self._typed = text[self.span.start : offset].lower()
+        self._sigil = "" if self._typed[:1].isalnum() else self._typed[:1]
         comments = names.document.format.comments(text, *self._line)
         self._is_comment = any(start < offset <= end for start, end in comments)
 
@@ -57,7 +58,9 @@ class Completion:
         parts = self._names.document.parts.all
         functions = [name for part in parts if (name := part.chunk.name)]
         yield [Candidate(Kind.FUNCTION, name) for name in self._like_typed(functions)]
-        for part in [part for part in parts if part.chunk.name is None and part.chunk.interface]:
+        # Debug information can be most of a file, and is not searched for another kind of name.
+        between = [part for part in parts if part.chunk.name is None] if self._sigil else []
+        for part in [part for part in between if self._sigil in part.chunk.interface]:
             definitions = self._names.outline(part).definitions
             yield [
                 Candidate(definitions[name].kind, name) for name in self._like_typed(definitions)
@@ -103,9 +106,7 @@ class Completion:
 
     def _like_typed(self, names: Iterable[str]) -> list[str]:
         """Leaves ranking to the editor, but a sigil must agree and the rest must occur."""
-        typed = self._typed
-        sigil = "" if typed[:1].isalnum() else typed[:1]
-        rest = typed.removeprefix(sigil)
+        sigil, rest = self._sigil, self._typed.removeprefix(self._sigil)
         return [name for name in names if name.startswith(sigil) and rest in name.lower()]
 
     def _word_start(self, offset: int) -> int:

@@ -5,17 +5,26 @@ analysis. Here a thread reads whole messages, and analysis can see that one is w
 """
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from threading import Thread
-from typing import BinaryIO
+from typing import BinaryIO, Final
+
+PIPE_SIZE: Final = 1 << 20
+"""Holds a thousand diagnostics, so that writing them does not wait for the editor to read."""
 
 
 class Transport:
     def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
         self._source = source
         self._sink = sink
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # It may be no pipe.
+                fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
         self.inbox: deque[bytes | None] = deque()
         """The bodies of the messages that wait. None says that the client is gone."""
 
