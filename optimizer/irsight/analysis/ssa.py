@@ -19,6 +19,8 @@ from .dominators import Dominators, Writes
 
 MAX_MERGED: Final = 64
 """How many values are followed through merges, forwards or backwards."""
+MAX_OPERANDS: Final = 1000
+"""A longer instruction is not searched for each of its operands."""
 
 _KEEP_THEIR_KIND: Final = (ops.MOVE, ops.PHI, ops.AND, ops.OR, ops.XOR)
 
@@ -233,6 +235,8 @@ def reads_of(written: Var) -> list[tuple[Instr, int]] | None:
     for value in values:
         for user in value.users:
             if user.op is not ops.PHI or not user.implicit:
+                if len(user.args) > MAX_OPERANDS:
+                    return None
                 reads += [(user, place) for place, arg in enumerate(user.args) if arg is value]
             elif user.results[0] not in values:
                 values += user.results

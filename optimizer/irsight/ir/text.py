@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final, NamedTuple
 
 SYNTAX_ERROR: Final = "syntax-error"
@@ -16,6 +17,8 @@ LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 # Comparing against every name of a huge module would cost more than the hint is worth.
 MAX_SPELLING_CANDIDATES: Final = 2000
+MAX_SPELLING_FINALISTS: Final = 12
+MAX_SPELT_LENGTH: Final = 200
 
 
 class Span(NamedTuple):
@@ -95,8 +98,17 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
     from difflib import get_close_matches  # Only broken input pays for this import.
 
-    candidates = sorted(name for name in known if abs(len(name) - len(word)) <= 3)
-    matches = get_close_matches(word, candidates[:MAX_SPELLING_CANDIDATES], n=1, cutoff=0.6)
+    length, unshared = len(word), set(word).symmetric_difference
+    if length > MAX_SPELT_LENGTH:
+        return None
+    # Comparing sets of letters is a hundred times quicker than difflib, and picks its finalists.
+    ranked = sorted(
+        (len(unshared(name)) + gap, name)
+        for name in islice(known, MAX_SPELLING_CANDIDATES)
+        if (gap := abs(len(name) - length)) <= 3
+    )
+    finalists = [name for _, name in ranked[:MAX_SPELLING_FINALISTS]]
+    matches = get_close_matches(word, finalists, n=1, cutoff=0.6)
     return matches[0] if matches else None
 
 

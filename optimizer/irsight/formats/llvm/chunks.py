@@ -58,7 +58,8 @@ _DEFINED: Final = re.compile(
     rf"(?:declare|define)\b[^@]*+(@{NAME})|attributes\s*(#\d+)|([@$]{NAME}|!\d+)"
     rf"|(%{NAME})\s*=\s*type\b|target\s+({LAYOUT})|({USE_ORDER})"
 )
-_STARTS: Final = re.compile(OUTSIDE.anywhere)
+_STARTS: Final = re.compile(rf'(?P<string>"0*+"?)|{OUTSIDE.anywhere}')
+"""A string is matched only to pass over it at once."""
 DEFINE: Final = re.compile(rf"{WORD_START}define{WORD_END}")
 
 
@@ -218,7 +219,8 @@ def _entities(skeleton: str) -> Iterator[tuple[int, int]]:
         if is_function:
             yield start, outline(skeleton, start).header_end
         else:
-            yield from pairwise([*(s.start() for s in _STARTS.finditer(skeleton, start, end)), end])
+            found = _STARTS.finditer(skeleton, start, end)
+            yield from pairwise([*(each.start() for each in found if not each["string"]), end])
 
 
 def sections(skeleton: str) -> Iterator[tuple[int, int, bool]]:
