@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from ..formats.base import Chunk
-from ..ir.text import Span
-from ..rules.table import UNUSED_IGNORE
+from ..ir.text import Span, nearest
+from ..rules.table import RULES, UNUSED_IGNORE
 from .report import Diagnostic, Fault, Report
 from .suppressions import Suppressions
 from .unit import Context, Unit, fault_of
@@ -58,5 +58,12 @@ def _unused_ignores(
 ) -> Iterator[Diagnostic]:
     if UNUSED_IGNORE.name in context.options.rules:
         for unused in suppressions.unused(ran):
-            message = f"there is no `{unused.rule}` finding here to ignore"
+            message = _why_unused(unused.rule)
             yield Diagnostic(UNUSED_IGNORE.name, unused.span, message, "Remove the suppression")
+
+
+def _why_unused(name: str) -> str:
+    if name in RULES:
+        return f"there is no `{name}` finding here to ignore"
+    likely = nearest(name, RULES)
+    return f"there is no rule `{name}`" + (f"; did you mean `{likely}`?" if likely else "")

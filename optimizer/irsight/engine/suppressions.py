@@ -9,9 +9,11 @@ from ..formats.base import Format
 from ..ir.code import Block, Function, Instr
 from ..ir.text import LINE_END, Span, TextEdit, line_start
 from ..rules.rule import Finding
+from ..rules.table import RULES
 
 _IGNORE: Final = re.compile(r"irsight:\s*ignore\[([^\]\r\n]*)\]")
 _RULE_NAME: Final = re.compile(r"[^\s,]+")
+_BLANKS: Final = " \t"
 
 
 class Marks(Flag):
@@ -76,8 +78,9 @@ class Suppressions:
         return {i for i in everything if any(s.rule == rule for s in self._on_lines_of(i))}
 
     def unused(self, ran: Collection[str]) -> list[Suppression]:
-        everything = (s for line in self._by_line.values() for s in line)
-        return [s for s in everything if s.rule in ran and s not in self._used]
+        """Those whose rule ran and found nothing here, or does not exist."""
+        idle = (s for line in self._by_line.values() for s in line if s not in self._used)
+        return [s for s in idle if s.rule in ran or s.rule not in RULES]
 
     def removal(self, unwanted: Suppression) -> TextEdit:
         """Take out the name; with the last name, the directive; and with that, an empty comment."""
@@ -89,10 +92,13 @@ class Suppressions:
         if position:
             return TextEdit(names[position - 1].span.end, unwanted.span.end, "")
         comment, (start, end) = unwanted.comment, unwanted.directive
-        before, marker = text[comment.start : start].rstrip(), self._format.line_comment
-        if text[end : comment.end].strip():
+        before = text[comment.start : start].rstrip(_BLANKS)
+        if text[end : comment.end].strip(_BLANKS):
             return TextEdit(comment.start + len(before), end, "")
-        kept = text[unwanted.line.start : start].rstrip().removesuffix(marker).rstrip()
+        # A format may have several markers, and `addition` repeats one inside a comment.
+        marker = self._format.line_comment if before.strip(";#/") else before
+        kept = text[unwanted.line.start : start].rstrip(_BLANKS)
+        kept = kept.removesuffix(marker).rstrip(_BLANKS)
         if not kept and (line_end := LINE_END.match(text, comment.end)):
             return TextEdit(unwanted.line.start, line_end.end(), "")
         return TextEdit(unwanted.line.start + len(kept), comment.end, "")

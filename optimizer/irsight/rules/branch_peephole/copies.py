@@ -26,11 +26,11 @@ def copy_peepholes(analyses: Analyses) -> Iterator[Finding]:
         return
     for loop in analyses.loops.all:
         jumps = [latch.terminator for latch in loop.latches]
-        if _is_small_test(loop) and all(_is_written_jump(jump, analyses) for jump in jumps):
+        if _is_small_test(loop) and all(map(_is_written_jump, jumps)):
             yield _test_at_the_bottom(loop.header, sorted(jumps, key=lambda jump: jump.start))
     for block in analyses.dominators.order:
         last = block.terminator
-        if _is_written_jump(last, analyses) and _is_written_return(last.blocks[0].instrs[0]):
+        if _is_written_jump(last) and _is_written_return(last.blocks[0].instrs[0]):
             yield _return_here(last, last.blocks[0].instrs[0])
         elif block is function.blocks[-1] and _is_written_return(last) and not last.args:
             yield _last_return(last)
@@ -40,8 +40,8 @@ def _is_written_return(instr: Instr) -> bool:
     return instr.op is ops.RETURN and not instr.implicit
 
 
-def _is_written_jump(jump: Instr, analyses: Analyses) -> bool:
-    return jump.op is ops.JUMP and not jump.implicit and jump not in analyses.ignored
+def _is_written_jump(jump: Instr) -> bool:
+    return jump.op is ops.JUMP and not jump.implicit
 
 
 def _is_small_test(loop: Loop) -> bool:
