@@ -11,11 +11,13 @@ from functools import partial
 
 from tests.support import csmith
 
+SECONDS_TO_RUN = 2.5
+
 
 def attempt(seed, singles):
     """Whether the program was judged, and what went wrong."""
     try:
-        return csmith.check(seed, singles), None
+        return csmith.check(seed, singles, SECONDS_TO_RUN), None
     except AssertionError as error:
         return True, str(error)
 

@@ -1,7 +1,7 @@
 """Show that the generated programs catch unsound rules: `python -m campaigns.teeth [RULE...]`.
 
 Each mutation takes one soundness condition out of a copy of the library. Programs are then drawn
-until a fix of that rule is seen to be wrong. The run fails if a mutation goes unnoticed.
+until a fix of that rule, or fix-all, goes wrong. The run fails if a mutation goes unnoticed.
 """
 
 import os
@@ -16,7 +16,6 @@ from typing import NamedTuple
 import irsight
 from tests.generated.programs import generate
 from tests.generated.soundness import Trial, ViolationError
-from tests.support.fixes import analysed, fixable
 
 MAX_PROGRAMS = 2000
 
@@ -96,10 +95,11 @@ MUTATIONS = [
     ),
     Mutation(
         "dead-store",
-        "that a guard's exit reads",
-        "analysis/aliases.py",
-        "instr.effects & EXITS and self.outlives",
-        "False and self.outlives",
+        "that a load may read it under another name",
+        "analysis/fates.py",
+        "aliases.may_read(instr, place)",
+        "aliases.may_read(instr, place) and not (instr.op is ops.LOAD "
+        "and aliases.target(instr) != place)",
     ),
     Mutation(
         "sinkable-allocation",
@@ -138,10 +138,10 @@ MUTATIONS = [
     ),
     Mutation(
         "break-block",
-        "that a block may fall through",
-        "formats/writer.py",
-        "return implicit.blocks[0] is not following",
-        "return False",
+        "what must follow an instruction that may throw",
+        "rules/break_block.py",
+        "_is_free(run, blocks, places)",
+        "True",
     ),
     Mutation(
         "register-pressure",
@@ -161,14 +161,13 @@ def probe(rule):
 
     for seed in range(MAX_PROGRAMS):
         text = generate(Random(seed))
-        if not fixable(analysed("jitir", text, {rule})):
-            continue
         try:
-            Trial(text).check_single_fixes(of_this_rule)
+            trial = Trial(text)
+            trial.check_single_fixes(of_this_rule)
+            trial.check_fix_all("fix-all with every rule")
         except ViolationError as error:
-            if error.stage == rule:
-                print(f"caught by program {seed + 1}: {error.symptom}")
-                return
+            print(f"caught by program {seed + 1}, in {error.stage}: {error.symptom}")
+            return
     print("UNNOTICED")
 
 

@@ -75,7 +75,9 @@ def tangle(random):
             lines.append(f"br {test}, {onwards[0]}, {pick(*onwards)}")
     lines += [
         "out:",
-        *_filled(pick("ret I", "%k = load O.x | ret %k", "ret acc"), pick).split(" | "),
+        *_filled(pick("ret I", "%k = load O.x | ret %k", "ret acc", "call @show(O)"), pick).split(
+            " | "
+        ),
     ]
     body = "".join(f"{'' if line[-1] == ':' else '  '}{line}\n" for line in lines if line)
     return f"func @work(%n, %outer) {{\n{body}}}\n{PRELUDE}"
@@ -98,6 +100,7 @@ _STATEMENTS = (
     "O = mov O",
     "I = load O.x | print I",
     "%t# = load O.x | print %t#",
+    "%t# = mov O | I = load %t#.x | store O.x, V | I = load %t#.x | print I",
     "store O.x, V",
     "store O.next, O",
     "%c = eq O, O | print %c",
@@ -105,11 +108,15 @@ _STATEMENTS = (
     "%c = lt %n, 3 | guard %c else @exit(%outer, %outer, I)",
     "store $kept, O",
     "call @show(O)",
+    "ldar O | star O | ldar V",
     "A = array 2",
     "A = mov A",
     "store A[D], V",
     "I = load A[D] | print I",
     "%t# = and I, 1 | store A[%t#], V",
+    "%t# = and I, 1 | again#: | try catch failed# | I = div V, %t# | leave on# | failed#: | "
+    "%t# = mov 1 | jmp again# | on#:",
+    "store O.x, V | %t# = load O.x | store O.x, I | print %t#",
     "try catch failed# | I = div V, I | store O.x, V | leave on# | failed#: | I = load O.x | on#:",
 )
 

@@ -8,7 +8,17 @@ from irsight.analysis.cache import Analyses
 from irsight.ir import ops
 
 DEEPEST = 12
-_WEIGHED_APART = {ops.MOVE, ops.PHI, ops.JUMP, ops.STORE, ops.NEW, ops.ARRAY, ops.DEBUG}
+_WEIGHED_APART = {
+    ops.OFFSET,
+    ops.MALLOC,
+    ops.MOVE,
+    ops.PHI,
+    ops.JUMP,
+    ops.STORE,
+    ops.NEW,
+    ops.ARRAY,
+    ops.DEBUG,
+}
 
 
 class Cost(NamedTuple):
@@ -20,7 +30,7 @@ class Cost(NamedTuple):
     expected_allocations: Fraction
     allocations_and_stores: int
     phis: int
-    moves: tuple
+    moves_and_offsets: tuple
     blocks_and_hops: int
     blocks_astray: int
     written_jumps: int
@@ -44,7 +54,7 @@ def cost(function):
         _expected_allocations(analyses),
         counts[ops.STORE] + counts[ops.NEW] + counts[ops.ARRAY],
         counts[ops.PHI],
-        by_depth(instr for instr in written if instr.op is ops.MOVE),
+        by_depth(instr for instr in written if instr.op in (ops.MOVE, ops.OFFSET)),
         len(function.blocks) + sum(_hops(to) for block in function.blocks for to in block.succs),
         _blocks_astray(analyses),
         counts[ops.JUMP],
@@ -76,7 +86,7 @@ def _expected_allocations(analyses):
         for target in block.succs:
             if not dominators.retreats(block, target):
                 chance[target] += chance[block] / len(block.succs)
-    return sum(chance[i.block] for i in analyses.reachable if i.op in (ops.NEW, ops.ARRAY))
+    return sum(chance[i.block] for i in analyses.reachable if i.op in ops.ALLOCATIONS)
 
 
 def _hops(block):

@@ -8,7 +8,6 @@ from . import judges
 from .fixes import analysed, fixable, fixed, fixed_alone
 
 LEVELS = ("-O0", "-O1")
-SECONDS_TO_RUN = 5
 SIZE = ("--max-funcs", "4", "--max-block-depth", "4", "--max-array-dim", "2")
 
 
@@ -33,10 +32,10 @@ def checksum(module, seconds):
     return done.returncode, done.stdout, done.stderr
 
 
-def check(seed, single_fixes):
+def check(seed, single_fixes, seconds_to_run=judges.TIMEOUT):
     """Whether the program could be judged. A wrong fix raises an AssertionError."""
     module = compiled(seed)
-    expected = checksum(module, SECONDS_TO_RUN)
+    expected = checksum(module, seconds_to_run)
     if expected is None:
         return False
     assert "checksum" in expected[1], expected

@@ -1,16 +1,21 @@
 """The forest of natural loops.
 
 A cycle with several ways in has no header that dominates it, and is not a loop here: nothing is
-hoisted out of it, and it counts as plain blocks of any loop around it.
+hoisted out of it, and it counts as plain blocks of any loop around it. The same goes for a loop
+that is nested too deeply.
 """
 
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Final
 
 from ..ir.code import Block
 from ..ir.values import Value, Var
 from .dominators import Dominators
+
+MAX_NESTING: Final = 64
+"""Each block is visited once for every loop around it."""
 
 
 class Loop:
@@ -58,6 +63,7 @@ class Loops:
         self.all.reverse()
         for loop in self.all:
             loop.depth = loop.parent.depth + 1 if loop.parent else 1
+        self._flatten_deep_loops()
         for block in dominators.order:
             enclosing = self.innermost.get(block)
             while enclosing is not None:
@@ -67,6 +73,15 @@ class Loops:
     def depth(self, block: Block) -> int:
         loop = self.innermost.get(block)
         return loop.depth if loop else 0
+
+    def _flatten_deep_loops(self) -> None:
+        around: dict[Loop, Loop] = {}
+        for loop in self.all:
+            if loop.parent is not None and loop.depth > MAX_NESTING:
+                around[loop] = around.get(loop.parent, loop.parent)
+        if around:
+            self.all = [loop for loop in self.all if loop not in around]
+            self.innermost = {b: around.get(loop, loop) for b, loop in self.innermost.items()}
 
     def _discover(self, loop: Loop, dominators: Dominators) -> Loop:
         """Walk back from the latches; an inner loop, found earlier, is crossed in one step."""

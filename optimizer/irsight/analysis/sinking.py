@@ -1,8 +1,7 @@
 """Where a managed object is needed as such, so that it can live in registers everywhere else.
 
-Three cases are known. A web that nothing but guards needs is built in their exits. An object that
-escapes on some paths is built where each of those begins to need it. Objects that point at each
-other, and at worst reach guards, are built in the exits together.
+Objects that nothing but guards need are built in their exits, and so are objects that point at each
+other and at worst reach guards. One that escapes is built at its frontier.
 """
 
 from dataclasses import dataclass, field
@@ -13,7 +12,8 @@ from ..ir.code import Block, Instr
 from ..ir.details import field_space
 from ..ir.values import Var
 from .cache import Analyses
-from .webs import Member, Web, confusion, web_of
+from .frontier import Aftermath, Frontier, find_frontier
+from .webs import Member, Web, are_told_apart, confusion, lone_web, web_of
 
 MAX_LINKED: Final = 8
 
@@ -33,65 +33,36 @@ class Link:
 @dataclass(slots=True)
 class Sinking:
     webs: list[Web]
+    """Without what lies beyond the frontier, which stays as it is."""
     links: list[Link] = field(default_factory=list)
-    built_before: list[Instr] = field(default_factory=list)
-    built_between: list[tuple[Block, Block]] = field(default_factory=list)
-    real: set[Instr] = field(default_factory=set)
-    """The uses that come after the object is built, and stay as they are."""
+    frontier: Frontier | None = None
 
 
-def plan_sinking(web: Web, analyses: Analyses) -> Sinking | None:
-    if not web.escapes:
-        return None if web.copies and confusion(web, analyses) else Sinking([web])
-    return None if web.copies else _linked(web, analyses) or _partial(web, analyses)
+def plan_sinking(allocation: Instr, analyses: Analyses) -> Sinking | None:
+    web = web_of(allocation, analyses)
+    if web is not None and not web.escapes and not confusion(web, analyses):
+        return Sinking([web])
+    if web is not None and not web.copies:
+        return _linked(web, analyses) or _partial(web, allocation, analyses)
+    plan = _partial(web, allocation, analyses) if web is not None else None
+    if plan is None and (web := lone_web(allocation, analyses)) is not None:
+        plan = _partial(web, allocation, analyses)
+    return plan
 
 
-class _Aftermath:
-    """What can run after one of `starts`, before the object is allocated anew."""
-
-    def __init__(self, starts: list[Instr], allocation: Instr) -> None:
-        self._allocation = allocation
-        self.first: dict[Block, int] = {}
-        self.entered: set[Block] = set()
-        for start in starts:
-            self.first[start.block] = min(start.index, self.first.get(start.block, start.index))
-        pending = [target for block in self.first for target in block.succs]
-        while pending:
-            block = pending.pop()
-            # Whatever names the object in its own block comes after the allocation.
-            if block not in self.entered and block is not allocation.block:
-                self.entered.add(block)
-                pending += block.succs
-
-    def __contains__(self, instr: Instr) -> bool:
-        return (
-            instr.block in self.entered
-            or self.first.get(instr.block, instr.index + 1) <= instr.index
-        )
-
-
-def _partial(web: Web, analyses: Analyses) -> Sinking | None:
-    allocation, name = web.allocations[0], web.names[0]
-    after = _Aftermath(list(web.escapes), allocation)
-    plan = Sinking([web], real={use for use in web.uses if use in after})
-    is_ever_spared = False
-    blocks = [allocation.block]
-    seen = set(blocks)
-    for block in blocks:
-        if block in after.first:
-            plan.built_before.append(block.instrs[after.first[block]])
-            continue
-        for target in dict.fromkeys(block.succs):
-            if target is allocation.block or not analyses.liveness.is_live_in(name, target):
-                is_ever_spared = True
-            elif target in after.entered:
-                plan.built_between.append((block, target))
-            elif target not in seen:
-                seen.add(target)
-                blocks.append(target)
-        is_ever_spared |= not block.succs
-    can_build = all(_can_hold_code(*edge, analyses) for edge in plan.built_between)
-    return plan if is_ever_spared and can_build else None
+def _partial(web: Web, allocation: Instr, analyses: Analyses) -> Sinking | None:
+    after = Aftermath(web.escapes, web.names, analyses)
+    frontier = None if allocation in after else find_frontier(web.allocations, after)
+    if frontier is None or not all(_can_hold_code(*edge, analyses) for edge in frontier.between):
+        return None
+    assert analyses.registers is not None
+    for live in (*frontier.before.values(), *frontier.between.values()):
+        if not are_told_apart(live, analyses) or not all(
+            map(analyses.registers.is_surely_set, live)
+        ):
+            return None
+    virtual = web.without(after)
+    return None if confusion(virtual, analyses) else Sinking([virtual], frontier=frontier)
 
 
 def _can_hold_code(source: Block, target: Block, analyses: Analyses) -> bool:
@@ -128,7 +99,7 @@ def _linked(web: Web, analyses: Analyses) -> Sinking | None:
         accesses = webs[link.holder].accesses
         if any(member == link.member and a is not link.maker for a, member in accesses.items()):
             return None
-        after = _Aftermath([link.maker], link.holder.definition)
+        after = Aftermath([link.maker], list(webs), analyses)
         link.seen_by = {g for g in guards if analyses.dominators.precedes(link.maker, g)}
         if any(guard in after for guard in guards - link.seen_by):
             return None
@@ -137,10 +108,10 @@ def _linked(web: Web, analyses: Analyses) -> Sinking | None:
 
 def _links_made_by(escape: Instr, held: Var) -> list[Link]:
     if escape.op is ops.NEW:
-        pairs = zip(escape.detail.fields, escape.args, strict=True)
-        return [
-            Link(escape, escape.results[0], field_space(f), held) for f, arg in pairs if arg is held
-        ]
+        fields = (
+            f for f, arg in zip(escape.detail.fields, escape.args, strict=True) if arg is held
+        )
+        return [Link(escape, escape.results[0], field_space(name), held) for name in fields]
     if escape.op is ops.STORE and len(escape.args) == 2 and escape.args[0] is held:
         holder = escape.args[1]
         return [Link(escape, holder, escape.detail.space, held)] if isinstance(holder, Var) else []

@@ -6,6 +6,7 @@ span several cells.
 """
 
 from bisect import bisect_left
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Final, NamedTuple
@@ -52,6 +53,8 @@ class Slot:
     null_tests: list[Instr] = field(default_factory=list)
     notes: list[Instr] = field(default_factory=list)
     """Debug notes that declare a variable to live in the whole of it."""
+    handover: Instr | None = None
+    """If it escapes: before this it is allocated after all, and given the values of its cells."""
 
     def cells_of(self, touch: Touch) -> list[Cell]:
         start = bisect_left(self.cells, (touch.offset,))
@@ -76,7 +79,10 @@ def as_plain_variable(allocation: Instr) -> Slot | None:
     return slot
 
 
-def as_cells(allocation: Instr, aliases: Aliases, reachable: dict[Instr, int]) -> Slot | None:
+def as_cells(
+    allocation: Instr, aliases: Aliases, reachable: Container[Instr], exempt: Container[Instr] = ()
+) -> Slot | None:
+    """The uses in `exempt` are not looked at."""
     slot, size = Slot(allocation), size_of(allocation)
     addresses = [allocation.results[0]]
     places: list[Location] = []
@@ -84,6 +90,8 @@ def as_cells(allocation: Instr, aliases: Aliases, reachable: dict[Instr, int]) -
         if address.pinned:
             return None
         for user in address.users:
+            if user in exempt:
+                continue
             if user.op in DERIVES and user.args[0] is address:
                 slot.derived.append(user)
                 addresses += user.results
@@ -185,11 +193,8 @@ def _cut(slot: Slot) -> bool:
         return False
     if not all(_cover(slot, touch) for touch in bulk if not touch.writes):
         return False
-    return all(
-        _spans_whole_cells(slot, touch)
-        for touch in slot.touches
-        if touch not in typed or touch.instr.detail.type.is_aggregate
-    )
+    wide = [*bulk, *(touch for touch in typed if touch.instr.detail.type.is_aggregate)]
+    return all(_spans_whole_cells(slot, touch) for touch in wide)
 
 
 def _same_bits(a: Type, b: Type) -> bool:

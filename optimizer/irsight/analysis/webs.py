@@ -4,7 +4,9 @@ A *web* is closed under moves and phis. Its objects can live in registers for as
 is one that the registers can answer, and no store can be seen through a second name.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Final
 
 from ..ir import ops, predicates
@@ -38,9 +40,15 @@ class Web:
     length: int | None = None
     """Set for arrays."""
 
-    @property
-    def uses(self) -> list[Instr]:
-        return [*self.accesses, *self.questions, *self.exits, *self.escapes]
+    def without(self, instrs: Container[Instr]) -> "Web":
+        return replace(
+            self,
+            allocations=[made for made in self.allocations if made not in instrs],
+            copies=[copy for copy in self.copies if copy not in instrs],
+            accesses={a: member for a, member in self.accesses.items() if a not in instrs},
+            questions={question: None for question in self.questions if question not in instrs},
+            exits={guard: None for guard in self.exits if guard not in instrs},
+        )
 
 
 def web_of(allocation: Instr, analyses: Analyses) -> Web | None:
@@ -70,6 +78,21 @@ def web_of(allocation: Instr, analyses: Analyses) -> Web | None:
         for user in name.users:
             if user.op not in (ops.MOVE, ops.PHI):
                 _classify(web, user, analyses)
+    return web
+
+
+def lone_web(allocation: Instr, analyses: Analyses) -> Web | None:
+    """The object under its first name only: to be copied or merged is then to escape."""
+    name = allocation.results[0]
+    web = Web([allocation], [name], length=_length(allocation))
+    if name.pinned or (allocation.op is ops.ARRAY and web.length is None):
+        return None
+    for user in name.users:
+        if user.op is ops.PHI:
+            edges = (place for place, arg in enumerate(user.args) if arg is name)
+            web.escapes.update(dict.fromkeys(map(user.read_at, edges)))
+        else:
+            _classify(web, user, analyses)
     return web
 
 
@@ -106,10 +129,14 @@ def confusion(web: Web, analyses: Analyses) -> Instr | None:
         if access.op is ops.STORE and MAY in other_names(web, access, analyses).values():
             return access
     for user in (*web.questions, *web.exits):
-        named = [arg for arg in dict.fromkeys(user.args) if arg in web.names]
-        if any(identity(a, b, analyses) is MAY for i, a in enumerate(named) for b in named[:i]):
+        if not are_told_apart([arg for arg in user.args if arg in web.names], analyses):
             return user
     return None
+
+
+def are_told_apart(names: Sequence[Value], analyses: Analyses) -> bool:
+    """Whether it is known which of them are one object."""
+    return all(identity(a, b, analyses) is not MAY for a, b in combinations(names, 2))
 
 
 def first_values(allocation: Instr) -> dict[Member, Value]:

@@ -57,7 +57,9 @@ class Writer(ABC):
     def edits(self) -> list[TextEdit]:
         layout = self._layout()
         old = {statement: index for index, statement in enumerate(self.function.statements)}
-        staying = _in_old_order([s for s in layout if s in old], old)
+        staying = _in_old_order(
+            [s for s in layout if s in old and not (isinstance(s, Instr) and s.moved)], old
+        )
         edits: list[TextEdit] = []
         anchor: Statement = self.function.header
         arriving: list[Statement] = []

@@ -34,6 +34,7 @@ class Instr:
         "flags",
         "implicit",
         "index",
+        "moved",
         "op",
         "result",
         "results",
@@ -76,6 +77,7 @@ class Instr:
         """Not written: a fall-through, or a merge of one register's values."""
         self.rewritten = False
         """Its text no longer says what it does, and must be printed anew."""
+        self.moved = False
         self.deleted = False
 
     def __repr__(self) -> str:

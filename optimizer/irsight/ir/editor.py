@@ -142,6 +142,7 @@ class Editor:
 
     def move(self, instr: Instr, *, before: Instr) -> None:
         instr.block.instrs[self._position(instr)] = _VACATED
+        instr.moved = True
         self._touched.add(instr.block)
         self.insert(instr, before=before)
 

@@ -1,7 +1,8 @@
 """Blocks that leave a loop, but lie in the middle of its text.
 
 They run at most once for the whole loop. Moved after it, they no longer stand between the blocks
-that run on every iteration. No edge changes; a block that fell through gets a jump.
+that run on every iteration. No edge changes. The code after an instruction that may throw is not
+parted from it.
 
 Before:
     func @find(%a, %n, %x) {
@@ -61,13 +62,14 @@ def break_blocks(analyses: Analyses) -> Iterator[Finding]:
             run = list(group)
             if is_inside or run[0] in reported or not all(dominates(loop.header, b) for b in run):
                 continue
-            if (
-                run[0].name
-                and not run[0].attached
-                and not _is_attached(blocks, places[run[-1]] + 1)
-            ):
+            if _is_free(run, blocks, places):
                 reported.add(run[0])
                 yield _finding(run, loop, blocks[last])
+
+
+def _is_free(run: list[Block], blocks: list[Block], places: dict[Block, int]) -> bool:
+    is_tied = run[0].attached or _is_attached(blocks, places[run[-1]] + 1)
+    return bool(run[0].name) and not is_tied
 
 
 def _is_attached(blocks: list[Block], place: int) -> bool:

@@ -20,8 +20,9 @@ from typing import Final
 from ..analysis.cache import Analyses
 from ..analysis.carrying import Obstacle
 from ..analysis.marking import Mark, Marks
+from ..analysis.promotable import promotable
 from ..analysis.sinking import plan_sinking
-from ..analysis.slots import as_cells, size_of
+from ..analysis.slots import size_of
 from ..analysis.webs import MAX_ELEMENTS, confusion, web_of
 from ..ir import ops
 from ..ir.code import Instr
@@ -64,10 +65,8 @@ def _reason(name: Var, chain: list[Mark]) -> str:
 
 
 def _is_sinkable(allocation: Instr, analyses: Analyses) -> bool:
-    if allocation.op is ops.MALLOC:
-        return as_cells(allocation, analyses.aliases, analyses.sequence) is not None
-    web = web_of(allocation, analyses)
-    return web is not None and plan_sinking(web, analyses) is not None
+    plan = promotable if allocation.op is ops.MALLOC else plan_sinking
+    return plan(allocation, analyses) is not None
 
 
 def _obstacle(allocation: Instr, analyses: Analyses) -> Obstacle | None:

@@ -39,10 +39,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
-from ..analysis.lifetimes import is_used_properly
+from ..analysis.promotable import promotable
 from ..analysis.sinking import Sinking, plan_sinking
-from ..analysis.slots import Slot, as_cells, as_plain_variable
-from ..analysis.webs import web_of
+from ..analysis.slots import Slot
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
@@ -65,13 +64,11 @@ def sinkable_allocations(analyses: Analyses) -> Iterator[Finding]:
     # Later objects tend to hold earlier ones, and it is the outermost that can go first.
     for allocation in reversed(allocations):
         if allocation.op is ops.SLOT or allocation.op is ops.MALLOC:
-            if slot := _promotable(allocation, analyses):
+            if slot := promotable(allocation, analyses):
                 yield _promotion(slot, analyses)
-        elif allocation not in planned and (web := web_of(allocation, analyses)):
-            planned.update(web.allocations)
-            if plan := plan_sinking(web, analyses):
-                planned.update(made for member in plan.webs for made in member.allocations)
-                yield _sinking(plan, analyses)
+        elif allocation not in planned and (plan := plan_sinking(allocation, analyses)):
+            planned.update(made for web in plan.webs for made in web.allocations)
+            yield _sinking(plan, analyses)
 
 
 def _untagged(allocations: list[Instr], analyses: Analyses, engine: str) -> Iterator[Finding]:
@@ -98,19 +95,6 @@ def _untagged(allocations: list[Instr], analyses: Analyses, engine: str) -> Iter
                 )
 
 
-def _promotable(allocation: Instr, analyses: Analyses) -> Slot | None:
-    slot = as_plain_variable(allocation)
-    if slot is None:
-        # Where constants live in registers, it takes value numbers to see an offset.
-        aliases = analyses.plain_aliases if analyses.function.dialect.literals else analyses.aliases
-        slot = as_cells(allocation, aliases, analyses.sequence)
-        if slot is None or any(instr.blocks for instr in (allocation, *slot.markers)):
-            return None
-        if any(touch.instr.blocks for touch in slot.touches):
-            return None
-    return None if analyses.function.dialect.must_free and not is_used_properly(slot) else slot
-
-
 def _promotion(slot: Slot, analyses: Analyses) -> Finding:
     allocation, accesses = slot.allocation, [touch.instr for touch in slot.touches]
     name = allocation.results[0].name
@@ -122,15 +106,19 @@ def _promotion(slot: Slot, analyses: Analyses) -> Finding:
             f"{what} `{name}` never escapes, so registers can replace it, its "
             f"{counted(len(accesses) - writes, 'read')} and its {counted(writes, 'write')}"
         )
+    related = [Witness(touch.instr, "written here") for touch in slot.touches if touch.writes]
+    if slot.handover is not None:
+        message, related = _partly(name), [Witness(slot.handover, "escapes here")]
     _ = analyses.sequence  # Taken before any fix moves an instruction.
     return Finding(
         allocation,
         message,
         f"Keep `{name}` in registers",
         lambda editor: promote(editor, analyses, slot),
-        [Witness(t.instr, "written here") for t in slot.touches if t.writes][:MAX_WITNESSES],
+        related[:MAX_WITNESSES],
         covers=[*accesses, *slot.derived, *slot.markers, *slot.null_tests],
-        changes=[access for access in accesses if access.op is ops.COPY],
+        changes=accesses,
+        needs=[slot.handover] if slot.handover else (),
     )
 
 
@@ -139,22 +127,23 @@ def _sinking(plan: Sinking, analyses: Analyses) -> Finding:
         (a for web in plan.webs for a in web.allocations), key=analyses.sequence.__getitem__
     )
     name = allocations[0].results[0].name
-    exits = [guard for web in plan.webs for guard in web.exits if guard not in plan.real]
+    exits = [guard for web in plan.webs for guard in web.exits]
     escapes = [escape for web in plan.webs for escape in web.escapes]
     related = [Witness(guard, "built only if this guard fails") for guard in exits]
-    if plan.real:
-        message = f"`{name}` escapes on some paths only, and need not be allocated on the others"
+    if plan.frontier:
+        message = _partly(name)
         related = [Witness(escape, "escapes here") for escape in escapes]
     elif exits:
         message = f"`{name}` is needed only if a guard fails, and can be built then"
     else:
         message = f"`{name}` never escapes, so registers can replace it"
     related += [Witness(other, "this allocation goes with it") for other in allocations[1:]]
+    edges = plan.frontier.between if plan.frontier else {}
     replaced = [
         instr
         for web in plan.webs
         for instr in (*web.copies, *web.accesses, *web.questions)
-        if instr not in plan.real and not instr.implicit
+        if not instr.implicit
     ]
     return Finding(
         allocations[0],
@@ -163,9 +152,13 @@ def _sinking(plan: Sinking, analyses: Analyses) -> Finding:
         Dissolution(plan, analyses).apply,
         related[:MAX_WITNESSES],
         covers=[*allocations[1:], *replaced, *(link.maker for link in plan.links)],
-        changes=[*allocations, *replaced, *(source.terminator for source, _ in plan.built_between)],
+        changes=[*allocations, *replaced, *(source.terminator for source, _ in edges)],
         needs=escapes,
     )
+
+
+def _partly(name: str) -> str:
+    return f"`{name}` escapes on some paths only, and need not be allocated on the others"
 
 
 RULE: Final = Rule("sinkable-allocation", Level.WARNING, __doc__, sinkable_allocations, fades=True)

@@ -29,7 +29,6 @@ class Dissolution:
             question: _answer(question, web, analyses)
             for web in plan.webs
             for question in web.questions
-            if question not in plan.real
         }
         self._twins = {
             store: list(other_names(web, store, analyses))
@@ -41,14 +40,14 @@ class Dissolution:
 
     def apply(self, editor: Editor) -> None:
         self._editor, plan = editor, self._plan
-        for escape in plan.built_before:
-            self._build(plan.webs[0], escape)
-        for source, target in plan.built_between:
-            if source.terminator.op is not ops.JUMP:
-                source = editor.split_edges([source], target)
-            self._build(plan.webs[0], source.terminator)
-        exits = {guard: None for web in plan.webs for guard in web.exits if guard not in plan.real}
-        for guard in exits:
+        if plan.frontier is not None:
+            for escape, names in plan.frontier.before.items():
+                self._build_all(names, escape)
+            for (source, target), names in plan.frontier.between.items():
+                if source.terminator.op is not ops.JUMP:
+                    source = editor.split_edges([source], target, target.name, "build")
+                self._build_all(names, source.terminator)
+        for guard in {guard: None for web in plan.webs for guard in web.exits}:
             self._sink_into(guard)
         for question, answer in self._answers.items():
             editor.become(question, ops.BRANCH if question.op is ops.BRANCH else ops.MOVE, [answer])
@@ -61,15 +60,14 @@ class Dissolution:
     def _members_of(self, web: Web) -> list[Member]:
         """Those that need a register: all, unless the object is never built."""
         plan = self._plan
-        if not (plan.built_before or plan.built_between or any(w.exits for w in plan.webs)):
+        if not (plan.frontier or any(member.exits for member in plan.webs)):
             return [
                 *{member: None for access, member in web.accesses.items() if access.op is ops.LOAD}
             ]
         if web.length is not None:
             return list(range(web.length))
         first = [member for allocation in web.allocations for member in first_values(allocation)]
-        used = [member for access, member in web.accesses.items() if access not in plan.real]
-        return list(dict.fromkeys([*first, *used]))
+        return list(dict.fromkeys([*first, *web.accesses.values()]))
 
     def _register(self, name: Value, member: Member) -> Var:
         key = (name.name, member)
@@ -88,7 +86,7 @@ class Dissolution:
             if not copy.implicit:
                 self._copy_members(copy, members)
         for access, member in web.accesses.items():
-            if access in self._plan.real or access.deleted:
+            if access.deleted:
                 continue
             if access.op is ops.LOAD:
                 editor.become(access, ops.MOVE, [self._register(access.args[0], member)])
@@ -114,17 +112,31 @@ class Dissolution:
             editor.insert(made, before=copy)
         editor.delete(copy)
 
-    def _build(self, web: Web, at: Instr) -> None:
-        editor, name, members = self._editor, web.names[0], self._members[id(web)]
+    def _build_all(self, names: list[Var], at: Instr) -> None:
+        first_names: dict[Value, Var] = {}
+        for name in names:
+            first = first_names.setdefault(self._roots[name], name)
+            if first is name:
+                self._build(name, at)
+            else:
+                self._editor.compute(ops.MOVE, [first], Var(name.name, REFERENCE), before=at)
+
+    def _build(self, name: Var, at: Instr) -> None:
+        editor, web = self._editor, self._webs[name]
+        members = self._members[id(web)]
         values: list[Value] = [self._register(name, member) for member in members]
         built = Var(name.name, REFERENCE)
+        if name.name == editor.function.dialect.accumulator:
+            built = editor.fresh(REFERENCE, name.name)
         if web.length is None:
             editor.compute(ops.NEW, values, built, before=at, detail=_shape(web, members))
-            return
-        editor.compute(ops.ARRAY, [int_const(I64, web.length)], built, before=at)
-        for index, value in enumerate(values):
-            args = [value, built, int_const(I64, index)]
-            editor.insert(Instr(ops.STORE, args, None, Access(ELEMENTS)), before=at)
+        else:
+            editor.compute(ops.ARRAY, [int_const(I64, web.length)], built, before=at)
+            for index, value in enumerate(values):
+                args = [value, built, int_const(I64, index)]
+                editor.insert(Instr(ops.STORE, args, None, Access(ELEMENTS)), before=at)
+        if built.name != name.name:
+            editor.compute(ops.MOVE, [built], Var(name.name, REFERENCE), before=at)
 
     def _sink_into(self, guard: Instr) -> None:
         """Other fixes may have sunk their objects here already."""

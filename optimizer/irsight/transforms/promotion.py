@@ -3,9 +3,9 @@
 from ..analysis.cache import Analyses
 from ..analysis.contents import initial_value
 from ..analysis.folding import repeated_byte, truth
-from ..analysis.slots import Cell, Slot, Touch
+from ..analysis.slots import Cell, Slot, Touch, size_of
 from ..ir import ops, predicates
-from ..ir.code import Block, Instr
+from ..ir.code import Block, Instr, real_users
 from ..ir.details import RAW, Access, DebugNote, Step
 from ..ir.editor import Editor
 from ..ir.types import I8, Type
@@ -27,12 +27,16 @@ class _Promotion:
 
     def run(self) -> None:
         editor, slot, sequence = self._editor, self._slot, self._analyses.sequence
-        touches = sorted(
-            (t for t in slot.touches if t.instr in sequence), key=lambda t: sequence[t.instr]
-        )
+        touches = [touch for touch in slot.touches if touch.instr in sequence]
+        if slot.handover is not None:
+            touches.append(Touch(slot.handover, 0, size_of(slot.allocation) or 0, writes=False))
+        touches.sort(key=lambda touch: sequence[touch.instr])
         self._make_variables(touches)
+        handed: dict[Cell, Value] = {}
         for touch in touches:
-            if touch.writes:
+            if touch.instr is slot.handover:
+                handed = {cell: self._read(cell, cell.type, touch.instr) for cell in slot.cells}
+            elif touch.writes:
                 self._write(touch)
             elif touch.instr.op is ops.COPY:
                 self._copy_out(touch)
@@ -44,8 +48,15 @@ class _Promotion:
         for test in slot.null_tests:
             editor.replace(test, truth(test.detail == predicates.NE))
         leftovers = [touch.instr for touch in slot.touches if touch.instr.op is not ops.MOVE]
-        for instr in (*leftovers, *slot.notes, *slot.markers, *slot.derived, slot.allocation):
+        for instr in (*leftovers, *slot.notes, *slot.markers):
             editor.delete(instr)
+        for instr in reversed(slot.derived):
+            if slot.handover is None or not real_users(instr.results[0]):
+                editor.delete(instr)
+        if slot.handover is None:
+            editor.delete(slot.allocation)
+        else:
+            self._hand_over(slot.handover, handed)
 
     def _make_variables(self, touches: list[Touch]) -> None:
         """Only for the cells that are read."""
@@ -111,6 +122,18 @@ class _Promotion:
             self._editor.replace(load, value)
         else:
             self._editor.become(load, ops.MOVE, [value])
+
+    def _hand_over(self, escape: Instr, values: dict[Cell, Value]) -> None:
+        """Allocate just before the escape, and store the cells that have been written."""
+        editor, slot = self._editor, self._slot
+        for instr in (slot.allocation, *slot.derived):
+            if not instr.deleted:
+                editor.move(instr, before=escape)
+        stores = {touch.offset: touch.instr for touch in slot.touches if touch.writes}
+        for cell, value in values.items():
+            if (store := stores.get(cell.offset)) is not None:
+                address = self._displaced(slot.allocation.results[0], cell.offset, escape)
+                editor.insert(Instr(ops.STORE, [value, address], None, store.detail), before=escape)
 
     def _copy_out(self, touch: Touch) -> None:
         copy = touch.instr
