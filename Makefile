@@ -10,10 +10,11 @@ TOOLS := $(CURDIR)/.tools
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-all vsix soak judges v8-moves luajit-sinking lint format clean
+.PHONY: help setup demo test test-all vsix judges lint format clean
+.PHONY: campaign teeth csmith soak fuzz bench removal v8-moves bril-benchmarks luajit-sinking
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 setup: $(SETUP) ## Install irsight and the development tools into .venv
 
@@ -47,6 +48,10 @@ campaign: $(SETUP) ## Try every fix on 20,000 generated programs, or on PROGRAMS
 
 soak: $(SETUP) ## Send the server 10,000 random edits among requests, or EDITS of them
 	$(BIN)/python -m campaigns.soak $(EDITS)
+
+fuzz: $(SETUP) ## Fuzz each format for ten minutes, or as FUZZ_FLAGS say
+	$(BIN)/python -c 'import atheris' 2> /dev/null || $(BIN)/python -m pip install --quiet --editable '.[fuzz]'
+	$(BIN)/python -m campaigns.fuzz $(FUZZ_FLAGS)
 
 csmith: $(SETUP) judges ## Fix 1,000 random C programs, or PROGRAMS of them, and compare checksums
 	$(BIN)/python -m campaigns.csmith $(PROGRAMS)

@@ -1,6 +1,7 @@
 """Time whole commands."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -35,9 +36,12 @@ def usage(*command, runs=3, before=lambda: None):
 
 
 def opt_seconds(path):
-    return usage(
-        judges.tool("opt"), "-S", f"-passes={YARDSTICK}", path, "-o", os.devnull, runs=7
-    ).seconds
+    """By LLVM 19, or else by the plain `opt` on PATH; None if neither reads the file."""
+    for opt in filter(None, (judges.tool("opt"), shutil.which("opt"))):
+        command = (opt, "-S", f"-passes={YARDSTICK}", path, "-o", os.devnull)
+        if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+            return usage(*command, runs=7).seconds
+    return None
 
 
 def check(path, *flags, runs=3):

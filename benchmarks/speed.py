@@ -48,7 +48,9 @@ def modules(folder):
     for name in (name for name in TIMED if name != "rustc" or shutil.which("rustc")):
         text = MODULES[name]()
         path = written(folder / "module.ll", text)
-        opt = processes.opt_seconds(path)
+        if (opt := processes.opt_seconds(path)) is None:
+            print(f"{name} is left out: it needs a newer `opt` on PATH", file=sys.stderr)
+            continue
         *waits, megabytes = sessions.latencies(text)
         times = [*waits, processes.check(path).seconds, processes.fix(path).seconds]
         lines = text.count("\n")

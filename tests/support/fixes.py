@@ -1,12 +1,14 @@
 """Findings and fixes of a text, through the engine. A fault in irsight fails the test."""
 
+from typing import NamedTuple
+
 from irsight.engine.batch import analyse_all, fix_diagnostic, fix_document
 from irsight.engine.document import Document
 from irsight.engine.unit import Options
 from irsight.formats.catalog import load_format
 from irsight.ir.text import apply_edits
 from irsight.rules.rule import Level
-from irsight.rules.table import PASSES
+from irsight.rules.table import PASSES, RULES
 
 EVERY_PASS = frozenset(rule.name for rule in PASSES)
 DEFAULT_PASSES = frozenset(rule.name for rule in PASSES if rule.level is not Level.HINT)
@@ -26,6 +28,28 @@ def analysed(format_name, text, rules=EVERY_PASS, *, optimistic=True):
 def findings(document):
     """Each diagnostic with its part."""
     return [(part, found) for part in document.parts.all for found in part.report.diagnostics]
+
+
+class Described(NamedTuple):
+    rule: str
+    line: int
+    marked: str
+    message: str
+    related: list[str]
+
+
+def described(format_name, text, rules=RULES):
+    document, found = analysed(format_name, text, rules), []
+    for part, diagnostic in findings(document):
+        start, end = diagnostic.span
+        assert 0 <= start <= end <= part.size
+        line, message = (
+            document.parts.position(part, start).line + 1,
+            document.message(part, diagnostic),
+        )
+        related = [part.chunk.text[slice(*span)] for span, _ in diagnostic.related]
+        found.append(Described(diagnostic.rule, line, part.chunk.text[start:end], message, related))
+    return found
 
 
 def fixable(document):

@@ -5,13 +5,8 @@ import subprocess
 from pathlib import Path
 from textwrap import dedent
 
-from irsight.engine.batch import analyse_all, fix_document
-from irsight.engine.document import Document
-from irsight.engine.unit import Options
-from irsight.formats.luajit import FORMAT
-from irsight.ir.text import apply_edits
 from irsight.rules.table import RULES
-from tests.support import judges
+from tests.support import fixes, judges
 
 FOLDER = Path(__file__).parents[1] / "formats/luajit"
 PROGRAMS = sorted((FOLDER / "programs").glob("*.lua"))
@@ -74,26 +69,11 @@ def tags(text):
 
 
 def diagnostics(text, rules=RULES):
-    """The rule, the line number, the marked text, the message and the related texts of each."""
-    document = Document(FORMAT, text, Options(frozenset(rules)))
-    analyse_all(document)
-    found = []
-    for part in document.parts.all:
-        assert not part.report.faults, part.report.faults[0].details
-        for diagnostic in part.report.diagnostics:
-            start, end = diagnostic.span
-            assert 0 <= start <= end <= part.size
-            line = document.parts.position(part, start).line + 1
-            related = [part.chunk.text[slice(*span)] for span, _ in diagnostic.related]
-            message = document.message(part, diagnostic)
-            found.append((diagnostic.rule, line, part.chunk.text[start:end], message, related))
-    return found
+    return fixes.described("luajit", text, rules)
 
 
 def fixed(text, rules=RULES):
-    edits, faults = fix_document(Document(FORMAT, text, Options(frozenset(rules))), rules)
-    assert not faults, faults[0].details
-    return apply_edits(text, edits)
+    return fixes.fixed("luajit", text, rules)
 
 
 def disagreements(text):

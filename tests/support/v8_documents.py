@@ -3,12 +3,10 @@
 from pathlib import Path
 from textwrap import dedent
 
-from irsight.engine.batch import analyse_all, fix_document
-from irsight.engine.document import Document
 from irsight.engine.unit import Options
-from irsight.formats.v8 import FORMAT
-from irsight.ir.text import apply_edits
 from irsight.rules.table import RULES
+
+from . import fixes
 
 LISTINGS = Path(__file__).parents[1] / "formats/v8/listings"
 EVERY_RULE = Options(frozenset(RULES))
@@ -25,20 +23,8 @@ def typed(text):
 
 def diagnostics(text):
     """The rule, the marked text and the message of each."""
-    document = Document(FORMAT, text, EVERY_RULE)
-    analyse_all(document)
-    found = []
-    for part in document.parts.all:
-        assert not part.report.faults, part.report.faults[0].details
-        for diagnostic in part.report.diagnostics:
-            start, end = diagnostic.span
-            assert 0 <= start <= end <= part.size
-            message = document.message(part, diagnostic)
-            found.append((diagnostic.rule, part.chunk.text[start:end], message))
-    return found
+    return [(found.rule, found.marked, found.message) for found in fixes.described("v8", text)]
 
 
 def fixed(text):
-    edits, faults = fix_document(Document(FORMAT, text, EVERY_RULE), RULES)
-    assert not faults, faults[0].details
-    return apply_edits(text, edits)
+    return fixes.fixed("v8", text, RULES)

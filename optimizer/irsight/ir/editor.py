@@ -120,9 +120,6 @@ class Editor:
     def insert(self, instr: Instr, *, before: Instr) -> Instr:
         return self._insert_at(instr, before.block, self._position(before))
 
-    def insert_after(self, instr: Instr, anchor: Instr) -> Instr:
-        return self._insert_at(instr, anchor.block, self._position(anchor) + 1)
-
     def insert_phi(self, block: Block, result: Var) -> Instr:
         """A phi without operands; the caller gives it one for each of `block.preds`."""
         return self._insert_at(Instr(ops.PHI, [], result, None, block.preds.copy()), block, 0)
@@ -231,9 +228,6 @@ class Editor:
             for instr in block.instrs:
                 self.delete(instr)
         self._dropped.update(blocks)
-
-    def is_dropped(self, block: Block) -> bool:
-        return block in self._dropped
 
     def move_blocks(self, blocks: Collection[Block], *, after: Block) -> None:
         moved = set(blocks)

@@ -60,12 +60,11 @@ class Program:
                     )
             if part.chunk.name is None:
                 self._import(home, prefix)
-                continue
-            function = document.module.read(part.chunk.text)
-            function.name = prefix + function.name
-            self.functions[function.name], self.homes[function.name] = function, home
-            for call in _calls(function):
-                call.detail = call.detail._replace(callee=prefix + call.detail.callee)
+            for function in document.module.functions(part.chunk):
+                function.name = prefix + function.name
+                self.functions[function.name], self.homes[function.name] = function, home
+                for call in _calls(function):
+                    call.detail = call.detail._replace(callee=prefix + call.detail.callee)
 
     def _import(self, home: Home, prefix: str) -> None:
         for path, name, alias, span in home.document.module.imports(home.part.chunk.text):

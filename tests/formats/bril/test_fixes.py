@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from irsight.formats.bril import FORMAT
-from tests.support.bril import analysed, diagnostics, execute, fixed, single_fixes
+from tests.support.bril import analysed, execute, fixed, single_fixes
+from tests.support.fixes import findings
 
 from .generator import ARGUMENTS, generate
 
@@ -121,7 +122,7 @@ def test_a_failed_guard_sees_the_old_variables_and_the_new_memory():
     ],
 )
 def test_what_the_rules_cannot_follow_gets_one_notice(body):
-    assert [found.rule for _, found in diagnostics(analysed(main(body)))] == ["no-advice"]
+    assert [found.rule for _, found in findings(analysed(main(body)))] == ["no-advice"]
 
 
 def test_a_fix_keeps_comments_spacing_and_line_ends():
@@ -150,3 +151,10 @@ def test_no_fix_changes_what_a_generated_program_does(seed):
     after = fixed(text)
     assert behaviour(after) == expected
     assert fixed(after) == after
+
+
+def test_functions_that_share_a_line_run_and_get_no_advice():
+    text = "@f { c: char = const '}'; print c; } @g {\n  call @f;\n} @h {}\n@main { call @g; }\n"
+    assert execute(text)[0] == "}\n"
+    assert [found.rule for _, found in findings(analysed(text))] == ["no-advice"]
+    assert fixed(text) == text

@@ -9,7 +9,8 @@ from irsight.formats.base import Kind
 from irsight.formats.bril import FORMAT
 from irsight.formats.bril.vocabulary import MEANINGS
 from irsight.ir.text import apply_edits
-from tests.support.bril import analysed, diagnostics, errors
+from tests.support.bril import analysed, errors
+from tests.support.fixes import findings
 
 from .generator import generate
 
@@ -93,7 +94,7 @@ def test_a_mistake_is_marked_once_where_it_is(body, marked, words):
         ("nop;\nnop;\n", "outside"),
         ("@f(): int {\n}\n", "no `ret`"),
         ("@f(a: int, a: int) {\n}\n", "already"),
-        ("@f {} @g {}\n", "lines to itself"),
+        ("@f {} @g { nope; }\n", "nope"),
     ],
 )
 def test_a_mistake_in_the_outline_is_one_error(text, words):
@@ -115,7 +116,7 @@ def test_a_mistake_in_the_outline_is_one_error(text, words):
 )
 def test_a_quick_fix_repairs_a_slip(wrong, right):
     document = analysed(main(wrong), ())
-    ((part, found),) = diagnostics(document)
+    ((part, found),) = findings(document)
     assert apply_edits(main(wrong), fix_diagnostic(document, part, found).edits) == main(right)
 
 
@@ -198,7 +199,7 @@ def test_damaged_text_gets_errors_inside_it_and_nothing_raises(seed):
         text = damaged(random)
         document = analysed(text, ())
         assert document.parts.text() == text
-        for part, found in diagnostics(document):
+        for part, found in findings(document):
             assert 0 <= found.span.start <= found.span.end <= len(part.chunk.text)
         for chunk in document.chunks:
             assert all(o.span.end <= len(chunk.text) for o in document.module.occurrences(chunk))

@@ -1,19 +1,22 @@
 """Bril as the engine sees it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from ...ir import ops
 from ...ir.code import Function, Instr
-from ...ir.text import SYNTAX_ERROR, Problem, Span, TextEdit
+from ...ir.text import NO_ADVICE, SYNTAX_ERROR, Problem, Span, TextEdit
 from ..base import Chunk, Format, Import, Module, Occurrence
 from . import chunks, tokens
 from .lexical import COMMENT, is_name, without_comments
 from .lowering import operands
 from .opcodes import OPCODES
-from .reader import OWN_LINE, Reader
+from .reader import Reader
 from .scope import Scope
 from .syntax import Complaints, Statement, statements
 from .writer import BrilWriter
+
+_OWN_LINE: Final = "a function must start its line, or follow another function"
 
 
 class Bril(Format):
@@ -47,7 +50,18 @@ class BrilModule(Module):
     def read(self, text: str) -> Function:
         return Reader(text, self._scope).read()
 
+    def functions(self, chunk: Chunk) -> list[Function]:
+        return super().functions(chunk) or self._sharing_lines(chunk.text)
+
+    def _sharing_lines(self, text: str) -> list[Function]:
+        spans = chunks.sharing_lines(without_comments(text))
+        return [self.read(" " * start + text[start:end]) for start, end in spans]
+
     def check(self, text: str) -> list[Problem]:
+        if functions := self._sharing_lines(text):
+            message = "functions that share a line get no advice"
+            notice = Problem(NO_ADVICE, Span(text.index("@"), text.index("@") + 1), message)
+            return [problem for function in functions for problem in function.problems] or [notice]
         complaints = Complaints([])
         is_astray = False
         for statement in statements(without_comments(text), complaints):
@@ -56,7 +70,7 @@ class BrilModule(Module):
                 self._check_declaration(statement, complaints)
             # The body of a function whose header is mistyped is one mistake, not one a statement.
             elif not is_astray and not complaints.excused:
-                message = OWN_LINE if kind == "header" else "this is outside any function"
+                message = _OWN_LINE if kind == "header" else "this is outside any function"
                 complaints.add(Span(statement.start, statement.end), message, SYNTAX_ERROR)
             is_astray = kind not in ("import", "struct", "closing")
         return complaints.problems

@@ -18,7 +18,6 @@ from .speculation import connect_rollbacks
 from .syntax import MAX_PROBLEMS, Complaints, Statement, statements
 from .vocabulary import DIALECT, SHADOW, innermost
 
-OWN_LINE: Final = "irsight needs a function to have its lines to itself"
 _NO_VARIABLE: Final = "__undefined"
 """What Bril's own tools give a phi for an edge on which the variable has no value."""
 _END_THE_TEXT: Final = (ops.JUMP, ops.BRANCH, ops.RETURN)
@@ -77,7 +76,7 @@ class Reader:
     def _check_end(self, end: int) -> None:
         if rest := self._code[end:].lstrip():
             start = len(self._code) - len(rest)
-            message = OWN_LINE if rest[0] == "@" else "expected the end of the line after `}`"
+            message = "expected the end of the line after `}`"
             self._complaints.add(Span(start, start + len(rest.rstrip())), message, SYNTAX_ERROR)
 
     def _read_header(self, statement: Statement) -> None:

@@ -4,31 +4,22 @@ import re
 from typing import Final
 
 from ..base import Chunk
+from ..splitting import stretches
 
 COMMENT: Final = re.compile(r"(;[^\r\n]*)")
 _BLANKS: Final = r"[^\S\r\n]*"
 _LINE_START: Final = rf"(?<![^\r\n]){_BLANKS}"
 _NAME: Final = r"@[A-Za-z0-9_]+"
-_BOUNDARY: Final = re.compile(rf"{_LINE_START}(?:(func)\b(?!{_BLANKS}:)|\}}[^\r\n]*(?:\r\n?|\n)?)")
+_OPENING: Final = rf"(?P<opening>func)\b(?!{_BLANKS}:)"
+_BOUNDARY: Final = re.compile(rf"{_LINE_START}(?:{_OPENING}|(?P<closing>\}})[^\r\n]*(?:\r\n?|\n)?)")
 _HEADER: Final = re.compile(rf"\s*func{_BLANKS}({_NAME})?{_BLANKS}(?:\(([^);\r\n]*)\))?")
 _DECLARATION: Final = re.compile(rf"{_LINE_START}declare{_BLANKS}({_NAME})")
 _MENTION: Final = re.compile(rf";[^\r\n]*|({_NAME})")
 
 
 def split(text: str) -> list[Chunk]:
-    """A function without its `}` ends where the next begins."""
-    chunks = []
-    done, in_function = 0, False
-    for boundary in _BOUNDARY.finditer(text):
-        begins = bool(boundary[1])
-        end = boundary.start() if begins else boundary.end()
-        if in_function or (begins and end > done):
-            chunks.append((_function if in_function else _between)(text[done:end]))
-            done = end
-        in_function = begins
-    if done < len(text):
-        chunks.append((_function if in_function else _between)(text[done:]))
-    return chunks
+    pieces = stretches(text, _BOUNDARY)
+    return [_function(piece) if is_function else _between(piece) for piece, is_function in pieces]
 
 
 def function_name(text: str) -> str:
