@@ -77,13 +77,23 @@ class Dominators:
 
     @cached_property
     def frontiers(self) -> dict[Block, list[Block]]:
+        """Only fit to be iterated: a block in a loop leaves it to the header to name later joins.
+
+        Whole frontiers would be quadratic in the depth of loops.
+        """
         frontiers: dict[Block, list[Block]] = {}
-        for join in self.order:
+        headers: dict[Block, Block] = {}
+        for join in reversed(self.order):
             if len(join.preds) < 2:
                 continue
             for pred in join.preds:
                 runner = pred if pred in self.rank else None
                 while runner is not None and runner is not self.parent[join]:
+                    if headers.get(runner, join) is not join:
+                        runner = headers[runner]
+                        continue
+                    if runner is not join and self.dominates(join, runner):
+                        headers[runner] = join
                     frontier = frontiers.setdefault(runner, [])
                     if frontier and frontier[-1] is join:
                         break

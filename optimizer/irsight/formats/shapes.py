@@ -35,9 +35,25 @@ class Extent(NamedTuple):
         return whole[head : len(whole) - tail]
 
     def span(self, parts: Parts, base: int = 0) -> Span:
-        start = base + sum(map(len, parts[: self.first]))
-        end = start + sum(map(len, parts[self.first : self.last + 1]))
-        return Span(start + self.head, end - self.tail)
+        starts = _OFFSETS.of(parts)
+        return Span(base + starts[self.first] + self.head, base + starts[self.last + 1] - self.tail)
+
+
+class _Offsets:
+    """Keeps those of the latest line, or finding each operand of a long one would be quadratic."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[Parts, list[int]] = [], [0]
+
+    def of(self, parts: Parts) -> list[int]:
+        known, starts = self._latest
+        if known is not parts:
+            starts = [0, *accumulate(map(len, parts))]
+            self._latest = parts, starts
+        return starts
+
+
+_OFFSETS: Final = _Offsets()
 
 
 class Sample:

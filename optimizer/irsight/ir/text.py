@@ -95,17 +95,17 @@ def _escaped(char: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a misspelling of."""
+    """The known word that `word` is most likely a misspelling of. Many must come in a fixed order."""
     from difflib import get_close_matches  # Only broken input pays for this import.
 
     length, unshared = len(word), set(word).symmetric_difference
     if length > MAX_SPELT_LENGTH:
         return None
     # Comparing sets of letters is a hundred times quicker than difflib, and picks its finalists.
+    candidates = (name for name in known if abs(len(name) - length) <= 3)
     ranked = sorted(
-        (len(unshared(name)) + gap, name)
-        for name in islice(known, MAX_SPELLING_CANDIDATES)
-        if (gap := abs(len(name) - length)) <= 3
+        (len(unshared(name)) + abs(len(name) - length), name)
+        for name in islice(candidates, MAX_SPELLING_CANDIDATES)
     )
     finalists = [name for _, name in ranked[:MAX_SPELLING_FINALISTS]]
     matches = get_close_matches(word, finalists, n=1, cutoff=0.6)

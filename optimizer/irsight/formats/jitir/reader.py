@@ -194,8 +194,8 @@ class Reader:
         return locals_
 
     def _check_operands(self, locals_: Collection[str]) -> None:
-        defined = {r.name for i in [self._function.header, *self._written] for r in i.results}
-        defined.update(locals_)
+        written = [r.name for i in [self._function.header, *self._written] for r in i.results]
+        defined = dict.fromkeys([*written, *sorted(locals_)])
         for instr in self._written:
             for position, arg in enumerate(instr.args):
                 if isinstance(arg, Const):

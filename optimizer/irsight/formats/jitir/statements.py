@@ -180,7 +180,7 @@ def _call(line: Line) -> Instr:
             call.fixed |= ((1 << len(members)) - 1) << len(call.args) + 1
             call.args += map(Var, members)
         else:
-            rule = f"at most {MAX_RANGE} registers that differ only in a rising number"
+            rule = f"at most {MAX_RANGE:,} registers that differ only in a rising number"
             line.complain(extent, f"a range is {rule}, such as `%r2..%r4`")
             call.args.append(UNSET)
         places += [extent] * (len(call.args) - len(places))

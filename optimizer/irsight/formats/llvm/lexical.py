@@ -19,7 +19,8 @@ BLOCK_ADDRESS: Final = re.compile(rf"blockaddress\s*\(\s*(@{NAME})\s*,\s*(%{NAME
 
 _BARE: Final = re.compile(rf"(?!\d){NAME_CHARACTER}+")
 _HIDING: Final = re.compile(rf"({COMMENT}|{STRING})")
-_ESCAPE: Final = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
+_BACKSLASH: Final = re.compile(rb"\\(?:\\|(?![0-9a-fA-F]{2}))")
+"""One that stands for itself: doubled, or before anything but two hexadecimal digits."""
 _UNPRINTABLE: Final = re.compile(rb"[^ !#-\[\]-~]")
 _IN_LINE: Final = re.compile(r"[^\r\n]")
 
@@ -63,8 +64,9 @@ def canonical(name: str) -> str:
 
 
 def unescaped(content: str) -> bytes:
-    raw = content.encode("utf-8", "surrogateescape")
-    return _ESCAPE.sub(lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), raw)
+    raw = _BACKSLASH.sub(rb"\\5C", content.encode("utf-8", "surrogateescape"))
+    # Python's own escapes are undone in C, which matters for megabytes of binary data.
+    return raw.replace(b"\\", b"\\x").decode("unicode_escape").encode("latin-1")
 
 
 def quoted(name: bytes) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...ir import ops
 from ...ir.code import Block, Instr
 from ...ir.text import Span
-from ..shapes import Parts
+from ..shapes import Extent, Parts
 from .meaning import FRAGILE
 from .templates import Template
 
@@ -25,8 +25,7 @@ class Written(NamedTuple):
         return self.template.locate(in_template, self.parts)
 
     def hole(self, index: int) -> Span:
-        start = sum(map(len, self.parts[:index]))
-        return Span(start, start + len(self.parts[index]))
+        return Extent(index, 0, index, 0).span(self.parts)
 
     def in_function(self, span: Span) -> Span:
         return Span(self.start + span.start, self.start + span.end)
