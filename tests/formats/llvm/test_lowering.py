@@ -50,6 +50,19 @@ def test_operation(line, before, op):
     assert first(line, before).op is op
 
 
+@pytest.mark.parametrize("attribute", ['"no-builtins"', '"no-builtin-free"'])
+def test_a_caller_without_builtins_has_no_known_heap(attribute):
+    lines = "%a = call ptr @malloc(i32 4)", "call void @free(ptr %a)"
+    text = body(*lines, before="declare ptr @malloc(i32)\ndeclare void @free(ptr)\n")
+    calls = function(text.replace(") {", f") {attribute} {{")).blocks[0].instrs[:2]
+    assert [call.effects for call in calls] == [EVERYTHING, EVERYTHING]
+
+
+def test_calls_that_must_not_be_merged_stay():
+    declaration = f"declare i32 @g() nomerge memory(none) {RETURNS}"
+    assert first("%a = call i32 @g()", declaration).effects == EVERYTHING
+
+
 @pytest.mark.parametrize(
     ("declared", "effects", "access"),
     [

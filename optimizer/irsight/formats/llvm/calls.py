@@ -40,7 +40,7 @@ _MAY_BE_VOLATILE: Final = re.compile(r"@llvm\.(mem|matrix\.column|experimental\.
 _RETURNS_TWICE: Final = re.compile(
     r"@(_*(sig)?setjmp\d?|savectx|vfork|getcontext|llvm\.eh\.sjlj\.setjmp)"
 )
-_PINNING: Final = frozenset({"convergent", "strictfp", "returns_twice", "noduplicate"})
+_PINNING: Final = frozenset({"convergent", "strictfp", "returns_twice", "noduplicate", "nomerge"})
 _COPIED: Final = frozenset({"byval", "inalloca", "preallocated", "swifterror"})
 _RESULT_PROMISES: Final = frozenset({"noundef", "nonnull", "range", "nofpclass", "align"})
 _UNDEFINED_IF_BROKEN: Final = frozenset({"noundef", "dereferenceable", "dereferenceable_or_null"})

@@ -35,6 +35,9 @@ _OWN_BULK: Final = frozenset(
     }
 )
 """There may be no library to call, or this function may be it."""
+_OWN_HEAP: Final = frozenset(
+    {'"no-builtins"', '"no-builtin-malloc"', '"no-builtin-calloc"', '"no-builtin-free"'}
+)
 _UNTOUCHABLE: Final = frozenset({"naked", "presplitcoroutine", '"coroutine.presplit"'})
 
 
@@ -225,6 +228,10 @@ class Reader:
         function.replaceable = header is None or self._symbols.is_replaceable(header)
         if header is not None and _OWN_BULK.intersection([header.name, *header.attributes]):
             function.dialect = replace(DIALECT, bulk=None)
+        if header is not None and _OWN_HEAP.intersection(header.attributes):
+            for instr in function.instructions():
+                if instr.op is ops.MALLOC or instr.op is ops.FREE:
+                    instr.op, instr.detail, instr.effects = ops.OPAQUE, None, ops.OPAQUE.effects
         if header is not None and (marks := _UNTOUCHABLE.intersection(header.attributes)):
             withhold_advice(function, f"it is `{min(marks)}`")
         elif traits & FRAGILE:
