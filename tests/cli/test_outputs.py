@@ -85,6 +85,14 @@ def test_sarif_is_valid_and_tells_of_failures(irsight, write):
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
+def test_sarif_text_holds_no_link_or_placeholder(irsight, write):
+    write("a.ll", '@a = global ptr @"[{0}](1)"\n')
+    (run,) = json.loads(irsight("check", "--output-format=sarif").out)["runs"]
+    assert r"\[{{0}}\](1)" in run["results"][0]["message"]["text"]
+    helps = "".join(rule["help"]["text"] for rule in run["tool"]["driver"]["rules"])
+    assert helps.count("{") == 2 * helps.count("{{") > 0
+
+
 def test_github_escapes_what_it_would_read_as_syntax(irsight, write):
     write("a,b::c.jitir", BROKEN)
     assert irsight("check", "--output-format=github").out == (

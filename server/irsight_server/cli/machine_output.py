@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
@@ -83,9 +84,9 @@ def sarif(messages: Sequence[Message], failures: Sequence[Fault]) -> str:
 def _sarif_rule(rule: Rule) -> Json:
     return {
         "id": rule.name,
-        "shortDescription": {"text": headline(rule)},
-        "fullDescription": {"text": headline(rule)},
-        "help": {"text": rule.explanation or rule.name},
+        "shortDescription": _sarif_text(headline(rule)),
+        "fullDescription": _sarif_text(headline(rule)),
+        "help": {"text": _sarif_literal(rule.explanation or rule.name)},
         "defaultConfiguration": {"level": _SARIF_LEVELS[rule.level]},
     }
 
@@ -111,8 +112,14 @@ def _sarif_location(uri: str, place: Place) -> Json:
 
 
 def _sarif_text(text: str) -> Json:
+    return {"text": _sarif_literal(printable(text))}
+
+
+def _sarif_literal(text: str) -> str:
     """In SARIF, braces mark a placeholder and `[text](target)` is a link."""
-    return {"text": printable(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _uri(file: str) -> str:
