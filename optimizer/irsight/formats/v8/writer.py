@@ -86,8 +86,10 @@ class Writer:
         _, bytecode, access = instr.syntax
         code, scale = self._text[instr.start : instr.end], bytecode.scale
         edits = []
-        for arg, name, span in zip(instr.args, access.reads, access.spans, strict=False):
-            if arg.name != name:
+        operands = zip(instr.args, access.reads, access.spans, strict=False)
+        for position, (arg, name, span) in enumerate(operands):
+            # What sees the whole frame has other operands than its bytecode.
+            if arg.name != name and instr.can_rename_arg(position):
                 is_range = "-" in code[span.start : span.end]
                 operand = f"{arg.name}-{arg.name}" if is_range else arg.name
                 edits.append(TextEdit(span.start, span.end, operand))
