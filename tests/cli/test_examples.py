@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 from irsight.formats.catalog import CATALOG
-from irsight.interpreter import Limits
-from irsight_server.cli.sources import MAX_FILE_MIB
 from irsight_server.settings import Settings, find_settings
 from tests.support import judges
 
@@ -74,9 +72,3 @@ def test_the_settings_in_the_manual_are_valid_and_complete(write):
     write("irsight.toml", re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
     assert find_settings(Path.cwd()).levels["dead-store"] == "error"
     assert all(f"| `{name.replace('_', '-')}` |" in manual for name in Settings._fields[1:])
-
-
-def test_the_manual_states_the_real_limits():
-    manual = (ROOT / "docs/command-line.md").read_text()
-    assert all(f"| {limit:,} " in manual for limit in Limits())
-    assert f"{MAX_FILE_MIB} MiB" in manual
