@@ -1,4 +1,4 @@
-"""Past a limit comes a clear refusal, and below it an answer, within caps on memory and CPU time."""
+"""Past a limit comes a clear refusal, and below it an answer, within caps on memory and CPU."""
 
 import json
 import os

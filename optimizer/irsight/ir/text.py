@@ -95,7 +95,7 @@ def _escaped(char: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a misspelling of. Many must come in a fixed order."""
+    """The known word that `word` is most likely a misspelling of. Give many in a fixed order."""
     from difflib import get_close_matches  # Only broken input pays for this import.
 
     length, unshared = len(word), set(word).symmetric_difference

@@ -95,7 +95,7 @@ def test_undefined_name(body, at, suggestion):
         ("guard %a else @one(1, 2)", "@one", "takes 1 argument, not 2"),
         ("call @one(%a..%b)", "%a..%b", "a range is"),
         ("call @one(%r2..%r1)", "%r2..%r1", "a range is"),
-        ("call @one(%r0..%r999999999999)", "%r0..%r999999999999", "at most 1024"),
+        ("call @one(%r0..%r999999999999)", "%r0..%r999999999999", "at most 1,024"),
         ("%x = add %a, 1.5", "1.5", "`add` needs an integer"),
         ("%x = fadd 1, %a", "1", "`fadd` needs a float"),
         ("%x = and %a, null", "null", "an integer or a boolean"),
