@@ -2,7 +2,7 @@
 
 It is the last use of at least two registers, and makes one. The message gives the most values that
 are live at once over the stretch that it would cross, before and after; the move is offered only if
-that falls. A constant that only it uses goes up with it.
+that falls. A register that holds a constant does not count as one of the two.
 
 Sound because it has no effect, and stops below its operands, below a store that may alias what it
 loads, and, if it may fault, below anything that may leave. It never comes between an instruction
@@ -36,9 +36,7 @@ from ..analysis.cache import Analyses
 from ..analysis.speculation import cannot_fault
 from ..ir import ops
 from ..ir.code import Instr
-from ..ir.editor import Editor
 from ..ir.effects import FRESH, INSPECTS, LEAVES, MUTATES, NEEDED
-from ..ir.types import FLOAT
 from ..ir.values import Const, Value, Var
 from .rule import Finding, Level, Rule, Witness
 
@@ -84,27 +82,16 @@ def _is_constant(value: Value) -> bool:
     return value.definition.op is ops.MOVE and isinstance(value.definition.args[0], Const)
 
 
-def _goes_along(other: Instr, instr: Instr) -> bool:
-    result = other.result
-    if result is None or result.pinned or other.fixed or result.type.kind == FLOAT:
-        return False
-    return _is_constant(result) and list(result.users) == [instr]
-
-
 def _crossable(instr: Instr, analyses: Analyses) -> list[Instr]:
     """What it may be moved above, the nearest first."""
     crossable: list[Instr] = []
-    written = {instr.results[0].name}
+    written = instr.results[0].name
     read = {arg.name for arg in instr.args if isinstance(arg, Var)}
     for index in range(instr.index - 1, max(instr.index - MAX_CROSSED, 0) - 1, -1):
         other = instr.block.instrs[index]
-        if _goes_along(other, instr) and other.results[0].name not in written:
-            written.add(other.results[0].name)
-        elif (
-            any(result.name in read or result.name in written for result in other.results)
-            or _is_barrier(other, instr, analyses)
-            or any(arg.name in written for arg in other.args)
-        ):
+        if any(result.name in read or result.name == written for result in other.results):
+            break
+        if _is_barrier(other, instr, analyses) or any(arg.name == written for arg in other.args):
             break
         crossable.append(other)
     return crossable
@@ -140,7 +127,7 @@ def _best_move(
             continue
         before = max(pressure[other.index : instr.index])
         after = max(before, _pressure_before(other, pressure, analyses)) - gain
-        if after < before and not _goes_along(other, instr):
+        if after < before:
             best = _finding(instr, crossable[:count], before, after)
     return best
 
@@ -154,17 +141,11 @@ def _pressure_before(instr: Instr, pressure: list[int], analyses: Analyses) -> i
 
 
 def _finding(instr: Instr, crossed: list[Instr], before: int, after: int) -> Finding:
-    moved = [*(other for other in reversed(crossed) if _goes_along(other, instr)), instr]
-
-    def fix(editor: Editor) -> None:
-        for mover in moved:
-            editor.move(mover, before=crossed[-1])
-
     return Finding(
         instr,
         f"{after} values would be live instead of {before} if this stood above the instruction",
         f"Move it up ({before} live values become {after})",
-        fix,
+        lambda editor: editor.move(instr, before=crossed[-1]),
         [Witness(crossed[-1], "it can go above this")],
         cites_line=True,
         changes=crossed,
