@@ -151,6 +151,16 @@ def llvm_one_line(size):
     return llvm(each(size, "%v$N = add i32 %a, $M", " "))
 
 
+@extreme(20_000)
+def llvm_carriage_returns(size):
+    return llvm(each(size, "  %v$N = add i32 %a, $M ; why")).replace("\n", "\r")
+
+
+@extreme(200_000)
+def llvm_run_comment(size):
+    return llvm("; " + "RUN: " * size)
+
+
 @extreme(10_000, "undefined-name")
 def llvm_undefined_values(size):
     return llvm(each(size, "  %value$N = add i32 %valeu$N, 1"))

@@ -67,6 +67,11 @@ def test_an_extreme_text_is_checked_and_fixed(write, extreme):
     assert errors[:1] == ([extreme.error] if extreme.error else [])
 
 
+def test_findings_on_one_huge_line_share_it(write):
+    write("a.ll", extremes.llvm(extremes.each(1000, "%v$N = add i32 %a, $M", " " * 4000)))
+    assert len(capped_check("a.ll")) == 1000
+
+
 def test_a_chain_of_20_000_dead_values_goes_in_one_run(write):
     path = write("a.ll", growth.dead_chain(20_000))
     assert capped_check("--fix") == []

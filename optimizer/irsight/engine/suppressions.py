@@ -24,20 +24,21 @@ class Marks(Flag):
     INVALID_ON_PURPOSE = auto()
 
 
-_MARKS: Final = {
-    Marks.SILENCED: re.compile(r"irsight:\s*ignore-file\b"),
-    Marks.TEST: re.compile(r"\bRUN:"),
-    Marks.INVALID_ON_PURPOSE: re.compile(r"\bRUN:.*(?<![\w-])(?:not|split-file)(?![\w-])"),
-}
+_SILENCED: Final = re.compile(r"irsight:\s*ignore-file\b")
+_RUN: Final = re.compile(r"\bRUN:")
+_FAILING: Final = re.compile(r"(?<![\w-])(?:not|split-file)(?![\w-])")
 
 
 def marks_of(format_: Format, text: str) -> Marks:
     marks = Marks(0)
     if "RUN:" in text or "ignore-file" in text:
         for start, end in format_.comments(text):
-            for mark, pattern in _MARKS.items():
-                if pattern.search(text, start, end):
-                    marks |= mark
+            if _SILENCED.search(text, start, end):
+                marks |= Marks.SILENCED
+            if run := _RUN.search(text, start, end):
+                marks |= Marks.TEST
+                if _FAILING.search(text, run.end(), end):
+                    marks |= Marks.INVALID_ON_PURPOSE
     return marks
 
 

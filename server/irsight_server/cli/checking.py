@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
+from functools import cache
 from typing import Final, NamedTuple
 
 from irsight.engine.batch import Job, Result, Workers, analyse_all, fix_document
@@ -96,6 +97,13 @@ class Checker(NamedTuple):
 
 
 def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message]:
+    line = cache(document.parts.line)  # Thousands of findings may share one huge line.
+
+    def place(part: Part, span: Span) -> Place:
+        start, end = (document.parts.position(part, offset) for offset in span)
+        _, source = line(start.line)
+        return Place(start.line + 1, start.column + 1, end.line + 1, end.column + 1, source)
+
     for part in document.parts.all:
         shown = [found for found in part.report.diagnostics if found.rule in policy.levels]
         for found in sorted(shown, key=lambda found: found.span):
@@ -106,15 +114,9 @@ def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message
                 found.rule,
                 policy.levels[found.rule],
                 document.message(part, found),
-                _place(document, part, found.span),
-                tuple((_place(document, part, span), why) for span, why in found.related),
+                place(part, found.span),
+                tuple((place(part, span), why) for span, why in found.related),
                 found.fix_title or None,
                 fixable,
                 fixable and found.rule in policy.fixes,
             )
-
-
-def _place(document: Document, part: Part, span: Span) -> Place:
-    start, end = (document.parts.position(part, offset) for offset in span)
-    _, source = document.parts.line(start.line)
-    return Place(start.line + 1, start.column + 1, end.line + 1, end.column + 1, source)
