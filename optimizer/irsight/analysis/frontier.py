@@ -29,7 +29,8 @@ class Aftermath:
                     self.entered.add(target)
                     pending.append(target)
 
-    def __contains__(self, instr: Instr) -> bool:
+    def __contains__(self, instr: object) -> bool:
+        assert isinstance(instr, Instr)
         first = self.first.get(instr.block)
         return instr.block in self.entered or (first is not None and first <= instr.index)
 

@@ -21,6 +21,8 @@ class Document:
         self.format = format_
         self.options = options
         self.parts = Parts(format_, text)
+        self.changed: set[Part] = set()
+        """The parts that got another report, or left, since whoever shows them emptied this."""
         self._stale = dict.fromkeys(self.parts.all)
         self._functions = _by_name(self.parts.all)
         self._used: dict[Part, Summaries] = {}
@@ -83,6 +85,7 @@ class Document:
         for part in set(old).difference(new):
             self._stale.pop(part, None)
             self._used.pop(part, None)
+            self.changed.add(part)
         kept, predecessors = set(old), _by_name(old)
         for part in new:
             if part not in kept:
@@ -131,6 +134,7 @@ class Document:
     def record(self, part: Part, report: Report) -> None:
         """Accept a finished report that was made under `context(part)`."""
         part.report = report
+        self.changed.add(part)
         self._used[part] = self._summaries_for(part)
         self._stale.pop(part, None)
         self._running.pop(part, None)
@@ -155,6 +159,7 @@ class Document:
             self._running[part] = summaries, steps, report
             if part not in self._used:  # Otherwise findings would vanish, only to come back.
                 part.report = report
+                self.changed.add(part)
         elif summaries == self._summaries_for(part):
             self.record(part, latest)
 

@@ -57,6 +57,12 @@ class Parts:
         """The length of the text."""
         return self._starts[-1]
 
+    def __contains__(self, part: Part) -> bool:
+        return part in self._indices
+
+    def index_of(self, part: Part) -> int:
+        return self._indices[part]
+
     def text(self) -> str:
         return "".join([part.chunk.text for part in self.all])
 
@@ -108,7 +114,7 @@ class Parts:
             for part in window:
                 del self._indices[part]
             self._indices.update((part, index) for index, part in enumerate(parts, first))
-            self._measure()
+            self._shift(first, parts)
         else:
             self._reindex()
         return window, parts
@@ -119,10 +125,19 @@ class Parts:
     def _index_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self.all)) - 1
 
-    def _measure(self) -> None:
-        self._starts = [0, *accumulate([part.size for part in self.all])]
-        self._first_lines = [0, *accumulate([part.line_count for part in self.all])]
+    def _shift(self, first: int, parts: list[Part]) -> None:
+        """Account for `parts`, which have taken the place of as many others."""
+        stop = first + len(parts)
+        for totals, amounts in (
+            (self._starts, [part.size for part in parts]),
+            (self._first_lines, [part.line_count for part in parts]),
+        ):
+            old_end = totals[stop]
+            totals[first : stop + 1] = accumulate(amounts, initial=totals[first])
+            if growth := totals[stop] - old_end:
+                totals[stop + 1 :] = map(growth.__add__, totals[stop + 1 :])
 
     def _reindex(self) -> None:
-        self._measure()
+        self._starts = [0, *accumulate([part.size for part in self.all])]
+        self._first_lines = [0, *accumulate([part.line_count for part in self.all])]
         self._indices = dict(zip(self.all, range(len(self.all)), strict=True))

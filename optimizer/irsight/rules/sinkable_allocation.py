@@ -50,7 +50,7 @@ from ..transforms.dissolving import Dissolution
 from ..transforms.promotion import promote
 from .rule import Finding, Level, Rule, Witness, counted
 
-MAX_WITNESSES: Final = 8
+MAX_WITNESSES: Final = 4
 
 
 def sinkable_allocations(analyses: Analyses) -> Iterator[Finding]:

@@ -111,7 +111,7 @@ class Analysis:
             yield None
 
     def _finish(self, part: Part, deadline: float) -> None:
-        has_findings = any(diagnostics.findings(self._buffer, part))
+        has_findings = bool(part.report.faults or diagnostics.shown(self._buffer, part))
         if not self._buffer.is_small:
             is_first = has_findings and not self._has_shown_any
             if is_first or monotonic() > (deadline if self.is_urgent else self._publish_at):
@@ -129,7 +129,7 @@ class Analysis:
 
     def _publish(self) -> None:
         self.is_urgent, self._publish_at = False, monotonic() + STREAM_INTERVAL
-        self._server.log_faults(f for part in self._buffer.parts.all for f in part.report.faults)
+        self._server.log_faults(f for part in self._document.changed for f in part.report.faults)
         selection = diagnostics.select(self._buffer)
         self._comfort, self._is_partial = selection.comfort, bool(self._document.stale)
         self._has_shown_any |= selection.size > 0

@@ -18,6 +18,7 @@ from irsight.ir.text import LINE, narrowed
 from ..policy import NO_RULES, Policy, policy_for
 from ..settings import Settings
 from .client import Preferences
+from .ledger import Ledger
 from .positions import BOM, Position, Positions, column_in
 
 SMALL: Final = 20_000
@@ -43,6 +44,8 @@ class Buffer:
         self.positions.has_bom = text.startswith(BOM)
         self.names = Names(self.document)
         self.readings = Readings(self.document)
+        self.errors, self.advice = Ledger(self.parts), Ledger(self.parts)
+        """As of the last time that diagnostics were selected."""
         self.version: int | None = None
         """The client's; None for a file that it has not opened."""
         self.revision = next(_revisions)
@@ -85,7 +88,7 @@ class Buffer:
             self.policy = policy
             self.document.configure(policy.options)
             for part in self.parts.all:
-                part.memo.clear()
+                self._forget(part)
             self.outdate()
 
     def change(self, changes: Sequence[Change], version: int) -> None:
@@ -114,14 +117,18 @@ class Buffer:
         if revision != self.revision:
             raise JsonRpcContentModified("the text has changed meanwhile")
 
+    def _forget(self, part: Part) -> None:
+        part.memo.clear()
+        self.document.changed.add(part)
+
     def _replace_text(self, changes: Sequence[Change]) -> None:
         old = self.parts.text()
         new = _changed(BOM * self.positions.has_bom + old, changes, self.positions.encoding)
-        self.parts.all[0].memo.clear()  # Its columns count the byte order mark.
+        self._forget(self.parts.all[0])  # Its columns count the byte order mark.
         self.positions.has_bom = new.startswith(BOM)
         edit = narrowed(old, new.removeprefix(BOM))
         self.document.edit(*edit)
-        self.parts.all[0].memo.clear()
+        self._forget(self.parts.all[0])
         if new != old and not edit.start <= self.focus <= edit.start + len(edit.text):
             self.focus = edit.start
 

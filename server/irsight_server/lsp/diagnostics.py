@@ -1,7 +1,5 @@
 """A document's findings as the protocol has them: each encoded once, and only so many sent."""
 
-from bisect import bisect_left, bisect_right
-from itertools import accumulate
 from typing import Final, NamedTuple
 
 from lsprotocol import types
@@ -27,7 +25,7 @@ _SEVERITIES: Final = {
 
 
 class Findings(NamedTuple):
-    """Of one part, in text order. The first line of each template is where its finding starts."""
+    """Of one part, in text order."""
 
     errors: list[Template]
     advice: list[Template]
@@ -44,29 +42,23 @@ def shown(buffer: Buffer, part: Part) -> list[Diagnostic]:
     return [found for found in part.report.diagnostics if found.rule in buffer.policy.levels]
 
 
-def findings(buffer: Buffer, part: Part) -> Findings:
-    return part.remember(Findings, lambda: _findings(buffer, part), part.report)
-
-
 def select(buffer: Buffer) -> Selection:
     """Errors first, and then what is nearest to the user. The note on the rest counts as one."""
-    placed = [
-        (findings(buffer, part), first_line)
-        for part, first_line in buffer.parts.with_first_lines()
-        if part.report.diagnostics or part.report.faults
-    ]
-    errors = _Column([(found.errors, line) for found, line in placed if found.errors])
-    advice = _Column([(found.advice, line) for found, line in placed if found.advice])
-    total, limit = len(errors) + len(advice), buffer.max_diagnostics
+    errors, advice, parts = buffer.errors, buffer.advice, buffer.parts
+    for part in buffer.document.changed:
+        found = _findings(buffer, part) if part in parts else Findings([], [])
+        errors.enter(part, found.errors)
+        advice.enter(part, found.advice)
+    buffer.document.changed.clear()
+    total, limit = errors.total + advice.total, buffer.max_diagnostics
     room = total if total <= limit else max(limit - 1, 1)
-    focus = buffer.focus_line
-    chosen_errors = errors.nearest(focus, room)
-    chosen_advice = advice.nearest(focus, room - len(chosen_errors))
-    pieces = [*errors.render(chosen_errors), *advice.render(chosen_advice)]
+    focus = parts.at(buffer.focus), buffer.focus_line
+    chosen_errors = errors.nearest(*focus, room)
+    chosen_advice = advice.nearest(*focus, room - chosen_errors.size)
+    pieces = [*chosen_errors.pieces, *chosen_advice.pieces]
     if room == total:
         return Selection(Encoded.array(pieces), total, None)
-    column, chosen = (advice, chosen_advice) if chosen_advice else (errors, chosen_errors)
-    comfort = column.comfort(chosen, focus)
+    comfort = (chosen_advice if chosen_advice.size else chosen_errors).comfort
     return Selection(Encoded.array([*pieces, _overflow(total - room)]), room + 1, comfort)
 
 
@@ -75,51 +67,11 @@ def encoded(buffer: Buffer, part: Part, diagnostic: Diagnostic) -> Encoded:
     return Encoded(template.at(buffer.parts.first_line_of(part)))
 
 
-class _Column:
-    """The templates of many parts, seen as one sorted list."""
-
-    def __init__(self, runs: list[tuple[list[Template], int]]) -> None:
-        """Each run has the first line of its part."""
-        self._runs = runs
-        self._starts = [0, *accumulate([len(templates) for templates, _ in runs])]
-
-    def __len__(self) -> int:
-        return self._starts[-1]
-
-    def nearest(self, line: int, room: int) -> range:
-        room = min(room, len(self))
-
-        def stays(start: int) -> bool:
-            return line - self._line(start) <= self._line(start + room) - line
-
-        start = bisect_left(range(len(self) - room), True, key=stays) if room else 0
-        return range(start, start + room)
-
-    def comfort(self, chosen: range, line: int) -> range:
-        """Halfway to each side on which findings were left out."""
-        low = (line + self._line(chosen[0])) // 2 if chosen.start else 0
-        high = (line + self._line(chosen[-1])) // 2 if chosen.stop < len(self) else 1 << 31
-        return range(min(low, line), max(high, line) + 1)
-
-    def render(self, chosen: range) -> list[str]:
-        pieces = []
-        runs = range(
-            bisect_right(self._starts, chosen.start) - 1, bisect_left(self._starts, chosen.stop)
-        )
-        for run in runs:
-            (templates, first_line), base = self._runs[run], self._starts[run]
-            wanted = templates[max(chosen.start - base, 0) : chosen.stop - base]
-            pieces.append(Template.joining(wanted).at(first_line))
-        return pieces
-
-    def _line(self, index: int) -> int:
-        run = bisect_right(self._starts, index) - 1
-        templates, first_line = self._runs[run]
-        return first_line + templates[index - self._starts[run]].lines[0]
-
-
 def _findings(buffer: Buffer, part: Part) -> Findings:
-    draft, found = Draft(buffer.positions, part), Findings([], [])
+    found = Findings([], [])
+    if not part.report.diagnostics and not part.report.faults:
+        return found
+    draft = Draft(buffer.positions, part)
     for fault in part.report.faults:
         header = Span(0, len(part.chunk.text[: [*part.line_starts, None][1]].rstrip()))
         head = _head(draft, header, Level.WARNING, FAULT_CODE)
