@@ -291,3 +291,32 @@ def luajit_undefined_references(size):
 @extreme(9000, "syntax-error")
 def luajit_syntax_errors(size):
     return luajit(size, "   int ADDD   $N  +1")
+
+
+@extreme(5000)
+def llvm_nested_branches(size):
+    test = "  %c$N = icmp sgt i32 %a, $N\n  br i1 %c$N, label %t$N, label %j$N\n"
+    tests = each(size, test + "t$N:\n  store i32 $N, ptr %s")
+    joins = unwound(
+        size, "  br label %j$N\nj$N:\n  %v$N = load i32, ptr %s\n  store i32 %v$N, ptr %p"
+    )
+    return llvm(f"  %s = alloca i32\n  store i32 %a, ptr %s\n{tests}\n{joins}")
+
+
+@extreme(10_000)
+def llvm_call_cycle(size):
+    function = "define void @f$N() {\n  call void @f$M()\n  ret void\n}"
+    return each(size, function).replace(f"@f{size}(", "@f0(") + "\n"
+
+
+@extreme(20_000)
+def llvm_address_chain(size):
+    steps = each(size, "  %p$M = getelementptr i8, ptr %p$N, i64 1\n  store i8 1, ptr %p$M")
+    return llvm(f"  %p0 = load ptr, ptr %p\n{steps}")
+
+
+@extreme(10_000)
+def v8_switch(size):
+    cases = each(size, "$N: @$M", ", ")
+    arms = each(size, "$M: LdaSmi [$N]\n  Return")
+    return v8(f"0: SwitchOnSmiNoFeedback [0], [{size}], [0] {{ {cases} }}\n{arms}")

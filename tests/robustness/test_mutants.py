@@ -21,3 +21,9 @@ def test_mutants_of_real_files(format_name):
 
 def test_a_debugger_statement_of_an_unknown_version_is_written_as_it_was():
     assert fixed("v8", "Ldar a0\nLdar a0\nDebugger\n") == "Ldar a0\nDebugger\n"
+
+
+def test_a_block_goes_in_the_same_run_as_the_last_use_of_its_address():
+    address = "  %a = ptrtoint ptr blockaddress(@f, %b) to i64\n"
+    text = "define void @f() {{\n{}  ret void\n{}}}\n"
+    assert fixed("llvm", text.format(address, "b:\n  ret void\n")) == text.format("", "")

@@ -65,8 +65,7 @@ def fix_document(
     """The edits after which `rules` find nothing more to fix. The document itself is unchanged."""
     texts, faults = _fixed_texts(document, rules, workers)
     current = document
-    # Removing a call can break a cycle of calls, after which more summaries may be used.
-    while not faults and _loses_a_cycle(current, texts):
+    while not faults and _allows_more(current, texts):
         current = Document(document.format, "".join(texts), document.options)
         texts, faults = _fixed_texts(current, rules, workers)
     if len(texts) != len(document.parts.all):
@@ -132,7 +131,13 @@ def _waves(document: Document) -> list[list[int]]:
     return [list(wave) for _, wave in groupby(order, height)]
 
 
+def _allows_more(document: Document, texts: Sequence[str]) -> bool:
+    is_released = any(map(document.module.releases, document.chunks, texts))
+    return is_released or _loses_a_cycle(document, texts)
+
+
 def _loses_a_cycle(document: Document, texts: Sequence[str]) -> bool:
+    """Removing a call can break a cycle of calls, after which more summaries may be used."""
     for chunk, text in zip(document.chunks, texts, strict=True):
         if chunk.name is None or text == chunk.text:
             continue

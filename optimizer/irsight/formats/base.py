@@ -101,6 +101,10 @@ class Module(ABC):
         """Given each chunk's text after some fixes, add what those need outside their functions."""
         return texts
 
+    def releases(self, chunk: Chunk, text: str) -> bool:
+        """Whether the chunk's new text drops something by which this module holds fixes back."""
+        return False
+
     def refactorings(self, chunk: Chunk) -> Mapping[str, Callable[[], str]]:
         """By title, the rewrites of a function that optimize nothing. Each gives its new text."""
         return {}

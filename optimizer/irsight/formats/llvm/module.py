@@ -139,6 +139,9 @@ class LlvmModule(Module):
             declared |= new_names
         return [with_block_addresses(text, labels) for text in linked] if labels else linked
 
+    def releases(self, chunk: Chunk, text: str) -> bool:
+        return text.count("blockaddress") < chunk.text.count("blockaddress")
+
     def refactorings(self, chunk: Chunk) -> Mapping[str, Callable[[], str]]:
         if chunk.name is None or not _HAS_NUMBERS.search(chunk.text):
             return {}
