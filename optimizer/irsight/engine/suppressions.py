@@ -11,7 +11,7 @@ from ..ir.text import LINE_END, Span, TextEdit, line_start
 from ..rules.rule import Finding
 from ..rules.table import RULES
 
-_IGNORE: Final = re.compile(r"irsight:\s*ignore\[([^\]\r\n]*)\]")
+_IGNORE: Final = re.compile(r"irsight:\s*ignore\[([^\[\]\r\n]*)\]")
 _RULE_NAME: Final = re.compile(r"[^\s,]+")
 _BLANKS: Final = " \t"
 
