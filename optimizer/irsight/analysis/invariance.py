@@ -12,6 +12,7 @@ from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.effects import FRESH, INSPECTS, LEAVES, MUTATES, NEEDED, OBSERVABLE, READS
 from ..ir.values import Value, Var
+from .aliases import Location
 from .cache import Analyses
 from .loops import Loop
 from .speculation import cannot_fault
@@ -57,6 +58,8 @@ class _Search:
         self._analyses = analyses
         self._hoists = hoists
         self._writes = [i for b in loop.blocks for i in b.instrs if i.effects & MUTATES]
+        self._writes.sort(key=lambda write: write.op is ops.STORE)  # A call is likelier to be it.
+        self._written: dict[Location, bool] = {}
         self._is_certain = True
         self._is_tested = False
         self._is_quiet = True
@@ -99,11 +102,13 @@ class _Search:
 
     def _visit(self, instr: Instr) -> None:
         hoist = None
-        if instr.op is ops.GUARD:
+        if instr in self._analyses.explained:
+            pass  # It is on its way out.
+        elif instr.op is ops.GUARD:
             hoist = self._guard(instr)
         elif not instr.effects & _STAYS and instr.result and instr.op is not ops.PHI:
             hoist = self._computation(instr)
-        if hoist is not None and instr not in self._analyses.explained:
+        if hoist is not None:
             self._hoists[instr] = hoist
         elif instr.op not in ops.PLAIN_JUMPS and _can_be_observed(instr):
             self._is_quiet = False
@@ -182,14 +187,15 @@ class _Search:
         ):
             return False
         aliases = self._analyses.aliases
-        places = (
-            [aliases.target(instr)]
-            if instr.op is ops.LOAD
-            else [*map(aliases.object_of, instr.args)]
-        )
-        return not any(
-            aliases.may_write(write, place) for write in self._writes for place in places
-        )
+        if instr.op is ops.LOAD:
+            return not self._may_write(aliases.target(instr))
+        return not any(self._may_write(aliases.object_of(arg)) for arg in instr.args)
+
+    def _may_write(self, place: Location) -> bool:
+        if place not in self._written:
+            may_write = self._analyses.aliases.may_write
+            self._written[place] = any(may_write(write, place) for write in self._writes)
+        return self._written[place]
 
     def _is_ignored(self, hoists: list[Hoist]) -> bool:
         ignored = self._analyses.ignored

@@ -51,6 +51,10 @@ def analyse_all(document: Document, workers: Workers = in_process) -> None:
         context = Context(document.format, module, document.options, job[1])
         return inspect(context, parts[job[0]].chunk)
 
+    for index, part in enumerate(parts):
+        # Mostly blank lines and comments, and not worth a message to a worker.
+        if part.chunk.name is None and not part.chunk.interface and part in document.stale:
+            document.record(part, task((index, {})))
     with workers(task) as run:
         for wave in _waves(document):
             stale = [index for index in wave if parts[index] in document.stale]

@@ -33,7 +33,7 @@ def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
 def _inspect_function(unit: Unit) -> Iterator[Report]:
     found = [Diagnostic.of_problem(problem) for problem in unit.problems or unit.function.notices]
     summary = unit.summary()
-    yield Report(tuple(found), summary)
+    yield (report := Report(tuple(found), summary))
     if not unit.takes_advice:
         return
     faults: list[Fault] = []
@@ -44,7 +44,9 @@ def _inspect_function(unit: Unit) -> Iterator[Report]:
             ran.add(rule.name)
         except Exception as error:
             faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
-        yield Report(tuple(found), summary, tuple(faults))
+        if len(found) > len(report.diagnostics) or faults:
+            report = Report(tuple(found), summary, tuple(faults))
+        yield report
     found += _unused_ignores(unit.context, unit.suppressions, ran)
     yield Report(tuple(sorted(found, key=_position)), summary, tuple(faults))
 

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import Any, NamedTuple, TypeVar
 
 from ..formats.base import Chunk, Format
-from ..ir.text import LINE_END
 from .report import Report
 from .suppressions import marks_of
 
@@ -36,7 +36,9 @@ class Part:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(line_end.end() for line_end in LINE_END.finditer(self.chunk.text))]
+        text = self.chunk.text
+        lines = text.replace("\r\n", " \n").replace("\r", "\n").split("\n")[:-1]
+        return [*map(add, accumulate(map(len, lines), initial=0), count())]
 
 
 class Position(NamedTuple):

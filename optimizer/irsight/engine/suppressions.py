@@ -62,10 +62,12 @@ class Suppressions:
             for suppression in self._scan():
                 self._by_line.setdefault(suppression.line.start, []).append(suppression)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_line
+
     def hide(self, rule: str, finding: Finding, function: Function) -> bool:
         """Whether the function's header, or any line that the fix would take, ignores the rule."""
-        if not self._by_line:
-            return False
         places = [function.header, finding.at, *finding.covers]
         matches = [s for place in places for s in self._on_lines_of(place) if s.rule == rule]
         self._used.update(matches)
@@ -73,8 +75,6 @@ class Suppressions:
 
     def instructions(self, rule: str, function: Function) -> set[Instr]:
         """Those on a line that ignores the rule."""
-        if not self._by_line:
-            return set()
         everything = function.instructions()
         return {i for i in everything if any(s.rule == rule for s in self._on_lines_of(i))}
 

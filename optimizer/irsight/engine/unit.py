@@ -68,6 +68,8 @@ class Unit:
         expressible = self.context.format.rules
         if expressible is not None and rule.name not in expressible:
             return []
+        if self.suppressions.is_empty:
+            return list(rule.find(self.analyses))
         hide = self.suppressions.hide
         self.analyses.ignored = self.suppressions.instructions(rule.name, self.function)
         return [f for f in rule.find(self.analyses) if not hide(rule.name, f, self.function)]

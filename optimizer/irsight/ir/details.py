@@ -1,6 +1,5 @@
 """What an instruction says besides its operation and operands."""
 
-from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from .types import ANY, Type
@@ -79,8 +78,7 @@ class Snapshot(NamedTuple):
     objects: tuple[SunkObject, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class DebugNote:
+class DebugNote(NamedTuple):
     declares: bool
     """The operand is the variable's address for its whole life, rather than its value now."""
     fragment: tuple[int, int] | None = None

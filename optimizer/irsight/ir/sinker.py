@@ -6,9 +6,8 @@ The instructions that it hands real objects have the effect `DEMANDS`.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Final
+from typing import Final, NamedTuple
 
 from .code import Instr
 from .ops import Op
@@ -39,8 +38,7 @@ class Cause(Enum):
     """Is a phi, whose sides hold different numbers of values that go round the loop."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sinker:
+class Sinker(NamedTuple):
     name: str
     redoes: frozenset[Op]
     """The conversions of a phi that an exit can make itself."""

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from .types import ANY, BOOL, REFERENCE, Type
 
@@ -22,8 +21,7 @@ class Value:
         return self.name
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     """What is known of the memory that a global or an incoming pointer names."""
 
     distinct: bool = False

@@ -1,9 +1,9 @@
 """Check, and perhaps fix, the text of one file. Nothing here writes."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
-from functools import cache
 from typing import Final, NamedTuple
 
 from irsight.engine.batch import Job, Result, Workers, analyse_all, fix_document
@@ -11,7 +11,7 @@ from irsight.engine.document import Document
 from irsight.engine.parts import Part
 from irsight.engine.report import Fault
 from irsight.engine.unit import fault_of
-from irsight.ir.text import Span, apply_edits
+from irsight.ir.text import apply_edits
 
 from ..policy import NO_RULES, Policy, Selection, policy_for
 from .discovery import Target
@@ -96,15 +96,28 @@ class Checker(NamedTuple):
         return workers
 
 
+class _Places:
+    def __init__(self, part: Part, first_line: int) -> None:
+        self._text, self._starts = part.chunk.text, [*part.line_starts, part.size + 1]
+        self._first_line = first_line
+        self._sources: dict[int, str] = {}
+        """Thousands of findings may share one huge line."""
+
+    def of(self, start: int, end: int) -> Place:
+        starts, above = self._starts, self._first_line
+        line = bisect_right(starts, start)
+        last = line if end < starts[line] else bisect_right(starts, end)
+        if line not in self._sources:
+            self._sources[line] = self._text[starts[line - 1] : starts[line]].rstrip("\r\n")
+        column, end_column = start - starts[line - 1] + 1, end - starts[last - 1] + 1
+        return Place(above + line, column, above + last, end_column, self._sources[line])
+
+
 def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message]:
-    line = cache(document.parts.line)  # Thousands of findings may share one huge line.
-
-    def place(part: Part, span: Span) -> Place:
-        start, end = (document.parts.position(part, offset) for offset in span)
-        _, source = line(start.line)
-        return Place(start.line + 1, start.column + 1, end.line + 1, end.column + 1, source)
-
     for part in document.parts.all:
+        if not part.report.diagnostics:
+            continue
+        place = _Places(part, document.parts.first_line_of(part)).of
         shown = [found for found in part.report.diagnostics if found.rule in policy.levels]
         for found in sorted(shown, key=lambda found: found.span):
             # The cure for an error is a guess, which only the user may take.
@@ -114,8 +127,8 @@ def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message
                 found.rule,
                 policy.levels[found.rule],
                 document.message(part, found),
-                place(part, found.span),
-                tuple((place(part, span), why) for span, why in found.related),
+                place(*found.span),
+                tuple([(place(*span), why) for span, why in found.related]),
                 found.fix_title or None,
                 fixable,
                 fixable and found.rule in policy.fixes,

@@ -10,7 +10,7 @@ from typing import Final, NoReturn
 from .status import CommandError, Status
 from .terminal import complain, prepare_streams
 
-YOUNG_OBJECTS: Final = 100_000
+YOUNG_OBJECTS: Final = 500_000
 """The IR is full of cycles, so the collector must run; at Python's 700 it would mostly scan the
 function that is still being analysed."""
 

@@ -120,6 +120,8 @@ def _pieces(place: Place) -> tuple[str, str, str]:
     """What to show of the line before, in and after the place."""
     source, start = place.source, place.column - 1
     end = place.end_column - 1 if place.end_line == place.line else len(source)
+    if len(source) <= MAX_EXCERPT and source.isprintable():
+        return source[:start], source[start:end], source[end:]
     first = start - MARGIN if end > MAX_EXCERPT and start > MARGIN else 0
     last = first + MAX_EXCERPT
     end = min(end, last)

@@ -32,7 +32,7 @@ MAX_COMPARED: Final = 50
 """When more names than this change at once, every chunk is read again."""
 
 _REFERENCE: Final = re.compile(rf"@{NAME}|![0-9]+")
-_COMDAT: Final = re.compile(rf"\bcomdat\s*\(\s*(\${NAME})")
+_COMDAT: Final = re.compile(rf"comdat(?<!\wcomdat)\s*\(\s*(\${NAME})")
 _DEFINED: Final = re.compile(rf"(?:declare|define)\b[^@]*+(@{NAME})|([@%$!]{NAME})\s*=")
 _HAS_NUMBERS: Final = re.compile(r"%\d")
 _WHAT: Final = {"@": "global", "!": "metadata", "$": "comdat"}

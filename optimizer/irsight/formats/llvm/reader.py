@@ -83,7 +83,7 @@ class Reader:
             function.name = canonical(name[0])
         try:
             parsed = Parsed(line, "entity")
-            header = self._header = self._symbols.read_header(parsed)
+            header = self._header = self._symbols.read_definition(parsed)
         except StatementError as error:
             self._problems.append(shifted(error.problem, start))
             scope.give_up_on(line, is_header=True)

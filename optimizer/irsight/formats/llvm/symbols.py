@@ -71,14 +71,24 @@ class Symbols:
     def address(self, name: str) -> Const | None:
         """None if the global is not defined. Its type is ANY if the definition is broken."""
         if name not in self._addresses and name in self._definitions:
-            self._addresses[name] = Const(ANY, name)
+            self._addresses[name] = address = Const(ANY, name)
             with suppress(StatementError):
-                self._describe(self._addresses[name], Parsed(self._definitions[name], "entity"))
+                if name in self._headers:
+                    self._describe_function(address)
+                else:
+                    self._describe(address, Parsed(self._definitions[name], "entity"))
         return self._addresses.get(name)
 
     def header(self, name: str) -> Header | None:
         self.address(name)
         return self._headers.get(name)
+
+    def read_definition(self, parsed: Parsed) -> Header:
+        """As `read_header`, and callers need not parse it again."""
+        header = self.read_header(parsed)
+        if self._definitions.get(header.name) == parsed.line:
+            self._headers[header.name] = header
+        return header
 
     def read_header(self, parsed: Parsed) -> Header:
         node = parsed.root.children[0]
@@ -145,12 +155,16 @@ class Symbols:
                 self._groups[name] = self.attributes(parsed, parsed.root.children[0].children)
         return self._groups[name]
 
+    def _describe_function(self, address: Const) -> None:
+        header, types = self._headers[address.name], self.types
+        space = self.space(header.attributes, types.layout.program_space)
+        address.type = types.pointer(types.function(header.signature), space)
+
     def _describe(self, address: Const, parsed: Parsed) -> None:
         node, types = parsed.root.children[0], self.types
         if node.kind == "header":
-            header = self._headers[address.name] = self.read_header(parsed)
-            space = self.space(header.attributes, types.layout.program_space)
-            address.type = types.pointer(types.function(header.signature), space)
+            self._headers[address.name] = self.read_header(parsed)
+            self._describe_function(address)
             return
         content = types.read(parsed, node.one("type"))
         attributes = self.attributes(parsed, node.children)

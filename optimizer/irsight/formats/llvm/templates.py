@@ -26,7 +26,7 @@ from .types import VOID
 MAX_TEMPLATES: Final = 30_000
 """Each edited line is a new one, so the cache starts over when it is this full."""
 
-_HOLES: Final = re.compile(rf"(%{NAME}|(?<=!)[0-9]+)")
+_HOLES: Final = re.compile(rf"(%{NAME}|![0-9]+)")
 _TRAPPING: Final = re.compile(r"\b[su](div|rem) (exact )?\(")
 _LOWERINGS: Final[dict[str, Callable[[Lowering], None]]] = {
     "binary": computations.binary,
