@@ -12,7 +12,7 @@ from tests.support import judges
 from tests.support.luajit_dumps import dump
 from tests.support.v8_listings import listing_of, npm_sources
 
-from . import processes, sessions
+from . import editing, processes
 from .growth import GROWTHS, many_functions
 from .modules import MODULES
 
@@ -51,7 +51,7 @@ def modules(folder):
         if (opt := processes.opt_seconds(path)) is None:
             print(f"{name} is left out: it needs a newer `opt` on PATH", file=sys.stderr)
             continue
-        *waits, megabytes = sessions.latencies(text)
+        *waits, megabytes = editing.latencies(text)
         times = [*waits, processes.check(path).seconds, processes.fix(path).seconds]
         lines = text.count("\n")
         columns[name] = [
@@ -77,11 +77,11 @@ def modules(folder):
         row(*cells)
 
 
-def long_session(_):
+def long_editing(_):
     text = MODULES["stb"]()
     heading("On stb", "")
-    row("mlir-lsp-server, for each edit", f"{sessions.mlir_edit_seconds(text) * 1000:,.0f} ms")
-    early, late = sessions.megabytes_over_edits(text)
+    row("mlir-lsp-server, for each edit", f"{editing.mlir_edit_seconds(text) * 1000:,.0f} ms")
+    early, late = editing.megabytes_over_edits(text)
     row("Server memory after 500 and 5,000 edits", f"{early:.0f} MB, {late:.0f} MB")
 
 
@@ -138,7 +138,7 @@ def growth(folder):
 
 
 SECTIONS = {
-    section.__name__: section for section in (modules, long_session, start_up, other_inputs, growth)
+    section.__name__: section for section in (modules, long_editing, start_up, other_inputs, growth)
 }
 
 if __name__ == "__main__":

@@ -27,9 +27,9 @@ def arguments_of(command):
     return found and shlex.split(found[1], comments=True)
 
 
-def steps_of(session):
+def steps_of(transcript):
     """The arguments and the output of each command."""
-    steps = (step.partition("\n") for step in re.split(r"(?m)^\$ ", session)[1:])
+    steps = (step.partition("\n") for step in re.split(r"(?m)^\$ ", transcript)[1:])
     return [(arguments_of(command), output) for command, _, output in steps]
 
 

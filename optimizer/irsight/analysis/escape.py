@@ -25,7 +25,7 @@ _KEEP_NOTHING: Final = frozenset(
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Trail:
     """The names of an object's address, and the instructions that take it out of our sight.
 

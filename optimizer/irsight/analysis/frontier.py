@@ -54,7 +54,7 @@ class Aftermath:
         ]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Frontier:
     """Each place comes with the names that are live there."""
 

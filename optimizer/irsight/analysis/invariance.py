@@ -25,8 +25,10 @@ MAX_REPLAYED: Final = 8
 _STAYS: Final = NEEDED | FRESH
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Hoist:
+    """An instruction, and the loop that it can leave."""
+
     instr: Instr
     loop: Loop
     is_tested: bool

@@ -18,7 +18,7 @@ from .webs import Member, Web, are_told_apart, confusion, lone_web, web_of
 MAX_LINKED: Final = 8
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Link:
     """The one instruction that puts an object of the group into a member of another."""
 
@@ -30,8 +30,10 @@ class Link:
     """The guards at which it has been made."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Sinking:
+    """A plan for one web, or for several that are linked."""
+
     webs: list[Web]
     """Without what lies beyond the frontier, which stays as it is."""
     links: list[Link] = field(default_factory=list)

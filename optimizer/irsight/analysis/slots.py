@@ -41,8 +41,10 @@ class Touch(NamedTuple):
     writes: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Slot:
+    """An allocation of raw memory, and all that is done with it."""
+
     allocation: Instr
     cells: list[Cell] = field(default_factory=list)
     touches: list[Touch] = field(default_factory=list)

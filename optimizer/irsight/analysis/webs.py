@@ -24,8 +24,10 @@ Member = str | int
 """The space of a field, or the index of an element."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Web:
+    """Its names, and their uses by kind."""
+
     allocations: list[Instr] = field(default_factory=list)
     names: list[Var] = field(default_factory=list)
     copies: list[Instr] = field(default_factory=list)

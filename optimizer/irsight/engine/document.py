@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
+from itertools import islice
 from operator import or_
+from typing import Final
 
 from ..analysis.summaries import Summaries, Summary
 from ..formats.base import Chunk, Format, Module
@@ -14,6 +16,10 @@ from .parts import Part, Parts
 from .report import Diagnostic, Report
 from .suppressions import Marks
 from .unit import Context, Options
+
+LONG_CHUNK: Final = 15_000
+"""In characters. The first reading of a longer one is rehearsed, lest it keep requests waiting."""
+REHEARSED_AT_ONCE: Final = 8
 
 
 class Document:
@@ -124,6 +130,7 @@ class Document:
         for part in parts:
             if part in self.stale:
                 for waiting in self._callees_first(part, among=self._stale):
+                    yield from self._rehearse(waiting)
                     yield from self.analyse(waiting)
 
     def settle(self, part: Part) -> None:
@@ -149,6 +156,12 @@ class Document:
         if self.format.caveat and RULES[diagnostic.rule].find is not None:
             message += f" ({self.format.caveat})"
         return message
+
+    def _rehearse(self, part: Part) -> Iterator[Part]:
+        if part.size > LONG_CHUNK and part not in self._used:
+            steps = self.module.rehearse(part.chunk)
+            while part in self.stale and list(islice(steps, REHEARSED_AT_ONCE)):
+                yield part
 
     def _step(self, part: Part) -> None:
         if part not in self._running:

@@ -18,6 +18,8 @@ from .suppressions import Suppressions
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """What the user has chosen."""
+
     rules: frozenset[str]
     """The names of the rules to run. Errors are found whatever is named here."""
     optimistic: bool = True

@@ -93,6 +93,10 @@ class Module(ABC):
         """What a chunk between functions takes from other files, which only a run needs."""
         return iter(())
 
+    def rehearse(self, chunk: Chunk) -> Iterator[object]:
+        """In short steps, learn what would make the first reading of a long chunk one long step."""
+        return iter(())
+
     def functions(self, chunk: Chunk) -> list[Function]:
         """All that a chunk defines, to be run. One without a name may hold some too."""
         return [self.read(chunk.text)] if chunk.name is not None else []

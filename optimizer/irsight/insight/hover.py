@@ -11,7 +11,7 @@ from ..engine.unit import Unit
 from ..formats.base import Kind, Occurrence
 from ..ir import effects, ops
 from ..ir.code import Block, Instr, real_users
-from ..ir.text import LINE_END, line_start, printable
+from ..ir.text import LINE_END, counted, line_start, printable
 from ..ir.types import ANY
 from ..ir.values import Const, Var
 from .names import Place
@@ -98,7 +98,7 @@ class _Facts:
         if dominator := self._analyses.dominators.parent.get(block):
             yield ["Immediate dominator: ", self._label(dominator)]
         if loop := self._analyses.loops.innermost.get(block):
-            size = f" (depth {loop.depth}, {_counted(len(loop.blocks), 'block')})"
+            size = f" (depth {loop.depth}, {counted(len(loop.blocks), 'block')})"
             if loop.header is block:
                 yield ["Heads a loop", size]
             else:
@@ -171,10 +171,6 @@ def _listed(items: Iterable[str | Quote]) -> Fact:
     every = list(items)
     words = [word for item in every[:MAX_LISTED] for word in (", ", item)][1:]
     return words + [f" and {len(every) - MAX_LISTED} more"] * (len(every) > MAX_LISTED)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
 
 
 def _line_of(place: Place) -> str:

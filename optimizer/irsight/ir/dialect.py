@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 from .values import Const
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Dialect:
+    """One for each format; a function may have a narrower one."""
+
     reassigns: bool
     """Registers may be written many times, and there are moves. Otherwise the text is SSA."""
     literals: bool = True

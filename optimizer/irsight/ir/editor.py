@@ -156,9 +156,9 @@ class Editor:
         for target in removed:
             target.preds.remove(block)
             for phi in target.phis():
-                position = phi.blocks.index(block)
-                phi.blocks = [*phi.blocks[:position], *phi.blocks[position + 1 :]]
-                gone, phi.args = phi.args[position], phi.args[:position] + phi.args[position + 1 :]
+                position, sources = phi.blocks.index(block), self._own_sources(phi)
+                del sources[position]
+                gone = phi.args.pop(position)
                 if isinstance(gone, Var) and gone not in phi.args:
                     gone.users.pop(phi, None)
         block.terminator.blocks = list(targets)
@@ -166,7 +166,8 @@ class Editor:
 
     def add_incoming(self, phi: Instr, block: Block, value: Value) -> None:
         value = self.current(value)
-        phi.blocks, phi.args = [*phi.blocks, block], [*phi.args, value]
+        self._own_sources(phi).append(block)
+        phi.args.append(value)
         if isinstance(value, Var):
             value.users[phi] = None
 
@@ -251,6 +252,13 @@ class Editor:
             elif (block := pending.pop()) not in self._dropped:
                 layout.append(block)
         self.function.blocks = layout
+
+    @staticmethod
+    def _own_sources(phi: Instr) -> list[Block]:
+        """To be changed in place, since a phi may lose thousands of entries one by one."""
+        if not isinstance(phi.blocks, list):
+            phi.blocks = list(phi.blocks)
+        return phi.blocks
 
     def _written_alike(self, a: Value, b: Value) -> bool:
         reassigns = self.function.dialect.reassigns

@@ -28,8 +28,9 @@ from ..analysis.components import connected
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.effects import NEEDED
+from ..ir.text import counted
 from ..ir.values import Var
-from .rule import Finding, Level, Rule, Witness, counted, deletion
+from .rule import Finding, Level, Rule, Witness, deletion
 
 MAX_WITNESSES: Final = 20
 

@@ -23,7 +23,7 @@ class Witness(NamedTuple):
     message: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Finding:
     """Its fix must be right alone, and after any compatible one of the same rule.
 
@@ -49,8 +49,10 @@ class Finding:
     """Where the reported span ends, if not with `at`."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Rule:
+    """The explanation is the docstring of its module."""
+
     name: str
     level: Level
     explanation: str | None
@@ -66,7 +68,3 @@ def deletion(*instrs: Instr) -> Fix:
             editor.delete(instr)
 
     return fix
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -46,9 +46,10 @@ from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
 from ..ir.effects import DEFERRED
+from ..ir.text import counted
 from ..transforms.dissolving import Dissolution
 from ..transforms.promotion import promote
-from .rule import Finding, Level, Rule, Witness, counted
+from .rule import Finding, Level, Rule, Witness
 
 MAX_WITNESSES: Final = 4
 

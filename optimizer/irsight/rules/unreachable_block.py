@@ -23,8 +23,9 @@ from ..analysis.cache import Analyses
 from ..analysis.components import connected
 from ..ir import ops
 from ..ir.code import Block
+from ..ir.text import counted
 from ..ir.values import Var
-from .rule import Finding, Level, Rule, Witness, counted
+from .rule import Finding, Level, Rule, Witness
 
 
 def unreachable_blocks(analyses: Analyses) -> Iterator[Finding]:

@@ -24,7 +24,7 @@ class Dissolution:
         self._plan = plan
         self._webs: dict[Value, Web] = {name: web for web in plan.webs for name in web.names}
         self._registers: dict[tuple[str, Member], str] = {}
-        self._members = {id(web): self._members_of(web) for web in plan.webs}
+        self._members = {web: self._members_of(web) for web in plan.webs}
         self._answers = {
             question: _answer(question, web, analyses)
             for web in plan.webs
@@ -79,7 +79,7 @@ class Dissolution:
         self._editor.compute(ops.MOVE, [value], self._register(name, member), before=at)
 
     def _dissolve(self, web: Web) -> None:
-        editor, members = self._editor, self._members[id(web)]
+        editor, members = self._editor, self._members[web]
         for allocation in web.allocations:
             self._initialize(web, allocation)
         for copy in web.copies:
@@ -99,7 +99,7 @@ class Dissolution:
     def _initialize(self, web: Web, allocation: Instr) -> None:
         name, values = allocation.results[0], first_values(allocation)
         default = NULL if web.length is None else int_const(I64, 0)
-        for member in self._members[id(web)]:
+        for member in self._members[web]:
             value = values.get(member, default)
             self._set(name, member, default if value in self._webs else value, allocation)
         self._editor.delete(allocation)
@@ -123,7 +123,7 @@ class Dissolution:
 
     def _build(self, name: Var, at: Instr) -> None:
         editor, web = self._editor, self._webs[name]
-        members = self._members[id(web)]
+        members = self._members[web]
         values: list[Value] = [self._register(name, member) for member in members]
         built = Var(name.name, REFERENCE)
         if name.name == editor.function.dialect.accumulator:
@@ -184,7 +184,7 @@ class Dissolution:
         )
 
     def _contents(self, name: Value, guard: Instr) -> dict[Member, Value]:
-        members = self._members[id(self._webs[name])]
+        members = self._members[self._webs[name]]
         contents: dict[Member, Value] = {member: self._register(name, member) for member in members}
         for link in self._plan.links:
             if link.holder is name and guard in link.seen_by:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, TextIO
 
 from irsight.engine.report import Fault
+from irsight.ir.text import counted
 from irsight.rules.rule import Level
 
 from ..policy import Selection
@@ -16,7 +17,7 @@ from .pool import spread, usable_cores
 from .results import Checked, Message
 from .sources import STDIN, absolute, read_bytes, replace_file
 from .status import CommandError, Status
-from .terminal import Progress, complain, counted, painter, remark
+from .terminal import Progress, complain, painter, remark
 from .text_output import concise, full, statistics, summary
 
 FILE_OVERHEAD: Final = 1000

@@ -8,14 +8,13 @@ from irsight.engine.document import Document
 from irsight.engine.parts import Part
 from irsight.ir import ops
 from irsight.ir.code import Function, Instr
-from irsight.ir.text import printable
+from irsight.ir.text import counted, printable
 from irsight.ir.types import ANY
 from irsight.rules.table import ERRORS, RULES
 
 from ..policy import NO_RULES
 from .sources import Source, read_source
 from .status import CommandError
-from .terminal import counted
 
 
 class Home(NamedTuple):

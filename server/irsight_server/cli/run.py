@@ -8,12 +8,12 @@ from typing import Final
 from irsight.interpreter import BrilConventions, Conventions, Stop, run
 from irsight.interpreter.values import Datum
 from irsight.ir.code import Function
-from irsight.ir.text import printable
+from irsight.ir.text import counted, printable
 
 from .programs import Program
 from .sources import read_source
 from .status import CommandError, Status
-from .terminal import complain, counted
+from .terminal import complain
 
 ENTRY: Final = "@main"
 RUNNABLE: Final[Mapping[str, Conventions]] = {"jitir": Conventions(), "bril": BrilConventions()}

@@ -50,10 +50,6 @@ def remark(message: str) -> None:
     _say(CYAN, "note", message)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _say(colour: str, kind: str, message: str) -> None:
     label = painter(sys.stderr)(f"{BOLD};{colour}", f"{kind}:")
     print(f"irsight: {label} {printable(message)}", file=sys.stderr, flush=True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Final, NamedTuple
 
-from irsight.ir.text import printable
+from irsight.ir.text import counted, printable
 from irsight.rules.rule import Level
 
 from .results import Message, Place
-from .terminal import BLUE, BOLD, CYAN, GREEN, RED, YELLOW, Paint, counted
+from .terminal import BLUE, BOLD, CYAN, GREEN, RED, YELLOW, Paint
 
 MAX_RELATED: Final = 4
 """Of one finding. The machine formats have them all."""

@@ -71,8 +71,10 @@ class Outline(NamedTuple):
     is_closed: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Index:
+    """What one chunk gives to its module."""
+
     definitions: dict[str, str] = field(default_factory=dict)
     """The statement that defines each name, without comments; of a function, the header."""
     repeated: list[str] = field(default_factory=list)
@@ -83,7 +85,6 @@ class Index:
     """Whether a module flag lets the dynamic linker replace definitions."""
 
 
-@dataclass(frozen=True)
 class LlvmChunk(Chunk):
     @cached_property
     def index(self) -> Index:

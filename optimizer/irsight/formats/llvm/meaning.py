@@ -31,8 +31,10 @@ PASSES_ON: Final = 1 << 8
 """It passes on the variable arguments."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Meaning:
+    """What one statement does."""
+
     opcode: str
     op: Op = ops.OPAQUE
     type: Type = VOID

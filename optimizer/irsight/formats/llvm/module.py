@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Final
 from weakref import ref
 
 from ...ir.code import Function, Instr
 from ...ir.text import INVALID_IR, Problem, Span, TextEdit, apply_edits, undefined
 from ..base import Chunk, Format, Module, Occurrence
-from .chunks import IDLE, LAYOUT, USE_ORDER, index_of, mentions, sections
+from .chunks import IDLE, LAYOUT, USE_ORDER, index_of, mentions, outline, sections
 from .constants import Constants
 from .entities import check_entity
 from .lexical import NAME, Masked, canonical, is_numbered, masked
@@ -22,7 +22,7 @@ from .numbering import Names, can_be_named, consecutive, descriptive, numbered
 from .reader import Reader, withhold_advice
 from .scope import MAX_GUESSES, RENUMBER
 from .source import operand_span
-from .statements import OUTSIDE, Statements, shifted
+from .statements import INSIDE, OUTSIDE, Statements, shifted
 from .symbols import Symbols
 from .templates import Templates
 from .types import types_for
@@ -62,6 +62,7 @@ class LlvmModule(Module):
         self._symbols = Symbols(self._types, self._definitions, self._interposes)
         self._constants = Constants(self._symbols)
         self._templates = Templates(self._constants)
+        self._sound_entities: set[str] = set()
         self._changes: tuple[ref[LlvmModule], frozenset[str] | None, bool] | None = None
 
     def read(self, text: str) -> Function:
@@ -76,7 +77,7 @@ class LlvmModule(Module):
         if IDLE.fullmatch(text):
             return []
         views = masked(text)
-        statements = Statements(views, OUTSIDE, partial(check_entity, self._constants))
+        statements = Statements(views, OUTSIDE, self._check_entity)
         problems, ranges = self._undefined(views), []
         for first, last, is_function in sections(views.skeleton):
             if is_function:
@@ -89,6 +90,19 @@ class LlvmModule(Module):
                 if problem is not None:
                     problems.append(problem)
         return sorted(problems + self._repetitions(views, ranges), key=lambda problem: problem.span)
+
+    def rehearse(self, chunk: Chunk) -> Iterator[object]:
+        views = masked(chunk.text)
+        if chunk.name is None:
+            return Statements(views, OUTSIDE, self._check_entity).between(0, len(chunk.text))
+        header_end, end, _ = outline(views.skeleton, 0)
+        return Statements(views, INSIDE, self._templates.match).between(header_end + 1, end - 1)
+
+    def _check_entity(self, line: str) -> None:
+        if line not in self._sound_entities:
+            check_entity(self._constants, line)
+            if line[0] == "@":  # Initializers are what takes long.
+                self._sound_entities.add(line)
 
     def write(self, function: Function, names: Names | None = None) -> list[TextEdit]:
         from .writer import LlvmWriter

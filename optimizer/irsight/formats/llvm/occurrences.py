@@ -36,6 +36,7 @@ _BEFORE_TYPE: Final = frozenset(
 _AFTER_TYPE: Final = frozenset(
     {"*", "{", "<", "null", "undef", "poison", "zeroinitializer", "addrspace"}
 )
+_NOTABLE: Final = frozenset({"(", ")", "define", "declare", *OPCODES})
 _PAIRED: Final = frozenset({"icmp", "fcmp", *BINARY})
 _NEW_NAME: Final = re.compile(r'"[^"]+"|[^"\s]+')
 _KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
@@ -44,16 +45,14 @@ _KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
 def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurrence]:
     code, skeleton = masked(chunk.text)
     tokens = list(_TOKEN.finditer(skeleton))
-    texts = [*(code[slice(*token.span())] for token in tokens), "", "", "", ""]
+    texts = [*(code[token.start() : token.end()] for token in tokens), "", "", "", ""]
     body = outline(skeleton, 0).header_end if chunk.name is not None else len(code)
     depth, opcode, is_declaring = 0, "", False
     for index, token in enumerate(tokens):
-        span, text, before, after = (
-            Span(*token.span()),
-            texts[index],
-            texts[index - 1],
-            texts[index + 1],
-        )
+        text = texts[index]
+        if token.lastgroup is None and text not in _NOTABLE:
+            continue
+        span, before, after = Span._make(token.span()), texts[index - 1], texts[index + 1]
         if token.lastgroup is None:
             depth = max(depth + (text == "(") - (text == ")"), 0)
             is_declaring = is_declaring or text in ("define", "declare")
@@ -91,8 +90,10 @@ def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurr
             depth = 0
             yield Occurrence(Kind.REGISTER, canonical(text), span, True)
         else:
-            kind = _local_kind(texts, index, opcode, depth, canonical(text) in definitions)
-            yield Occurrence(kind, canonical(text), span)
+            name = canonical(text)
+            yield Occurrence(
+                _local_kind(texts, index, opcode, depth, name in definitions), name, span
+            )
 
 
 def _local_kind(texts: list[str], index: int, opcode: str, depth: int, may_be_type: bool) -> Kind:

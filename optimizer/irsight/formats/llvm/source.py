@@ -31,7 +31,7 @@ class Written(NamedTuple):
         return Span(self.start + span.start, self.start + span.end)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Source:
     """Of a function."""
 

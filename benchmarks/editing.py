@@ -43,7 +43,7 @@ class Latencies(NamedTuple):
     megabytes: float
 
 
-class Session:
+class User:
     def __init__(self, wire, text, marker="  store "):
         self.wire, self._versions, self._random = wire, count(1), Random(1)
         self._lines = text.split("\n")
@@ -103,37 +103,37 @@ class Session:
 
 @contextmanager
 def _opened(text):
-    """A session, and the seconds from opening to the first findings."""
+    """A user at the text, and the seconds from opening to the first findings."""
     with Wire([IRSIGHT, "server"]) as wire:
         wire.initialize(CAPABILITIES)
-        session, start = Session(wire, text), perf_counter()
+        user, start = User(wire, text), perf_counter()
         wire.open(URI, text, "llvm")
         wire.diagnostics(URI, 0, bool)
-        yield session, perf_counter() - start
+        yield user, perf_counter() - start
 
 
 def latencies(text):
-    with _opened(text) as (session, first):
+    with _opened(text) as (user, first):
         busy, methods = [], cycle(REQUESTS)
-        while not session.is_analysed:
-            busy.append(session.request(next(methods)))
+        while not user.is_analysed:
+            busy.append(user.request(next(methods)))
             sleep(PAUSE)
         sleep(2)
-        edits = _paced(session.type_dead_code, EDITS)
-        requests = _paced(lambda: session.request(next(methods)), EDITS)
+        edits = _paced(user.type_dead_code, EDITS)
+        requests = _paced(lambda: user.request(next(methods)), EDITS)
         p95 = quantiles(edits, n=20)[-1]
-        return Latencies(first, median(edits), p95, median(requests), max(busy), session.megabytes)
+        return Latencies(first, median(edits), p95, median(requests), max(busy), user.megabytes)
 
 
 def megabytes_over_edits(text, total=5000):
     """After a tenth of the edits, and after all. Each call of `type_dead_code` makes two."""
-    with _opened(text) as (session, _):
-        session.wire.until(lambda: session.is_analysed)
+    with _opened(text) as (user, _):
+        user.wire.until(lambda: user.is_analysed)
         readings = []
         for done in range(2, total + 1, 2):
-            session.type_dead_code()
+            user.type_dead_code()
             if done in (total // 10, total):
-                readings.append(session.megabytes)
+                readings.append(user.megabytes)
         return readings
 
 
@@ -144,9 +144,9 @@ def mlir_edit_seconds(module):
         wire.initialize()
         wire.open(URI, text, "mlir")
         wire.diagnostics(URI)
-        session = Session(wire, text, "    llvm.store ")
+        user = User(wire, text, "    llvm.store ")
         statement = "    %probe = llvm.mlir.constant(1 : i64) : i64"
-        return median(_paced(lambda: session.edit(statement, lambda *_: True), 7))
+        return median(_paced(lambda: user.edit(statement, lambda *_: True), 7))
 
 
 def _paced(action, times):
