@@ -44,14 +44,14 @@ class Latencies(NamedTuple):
 
 
 class User:
-    def __init__(self, wire, text, marker="  store "):
+    def __init__(self, wire, text):
         self.wire, self._versions, self._random = wire, count(1), Random(1)
         self._lines = text.split("\n")
         functions = [[]]
         for number, line in enumerate(self._lines):
             if line.strip() == "}":
                 functions.append([])
-            elif line.startswith(marker):
+            elif line.startswith("  store "):
                 functions[-1].append(number)
         self._functions = [numbers for numbers in functions if numbers]
 
@@ -144,9 +144,15 @@ def mlir_edit_seconds(module):
         wire.initialize()
         wire.open(URI, text, "mlir")
         wire.diagnostics(URI)
-        user = User(wire, text, "    llvm.store ")
-        statement = "    %probe = llvm.mlir.constant(1 : i64) : i64"
-        return median(_paced(lambda: user.edit(statement, lambda *_: True), 7))
+        times = []
+        for version in range(1, 8):
+            # It takes only whole texts.
+            probe = f"    %probe = llvm.mlir.constant({version} : i64) : i64\n    llvm.store "
+            edited, start = text.replace("    llvm.store ", probe, 1), perf_counter()
+            wire.change(URI, version, {"text": edited})
+            assert wire.diagnostics(URI, version) == []
+            times.append(perf_counter() - start)
+        return median(times)
 
 
 def _paced(action, times):

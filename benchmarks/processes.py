@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 from statistics import median
-from time import perf_counter
 from typing import NamedTuple
 
 from tests.support import judges
@@ -14,6 +13,16 @@ from tests.support import judges
 from .modules import YARDSTICK
 
 IRSIGHT = str(Path(sys.executable).with_name("irsight"))
+
+# A child's peak memory starts at its parent's, so the parent must be a small process.
+_LAUNCHER = """
+import os, sys, time
+silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=silence)
+_, status, resources = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, resources.ru_maxrss)
+"""
 
 
 class Usage(NamedTuple):
@@ -26,12 +35,10 @@ def usage(*command, runs=3, before=lambda: None):
     results = []
     for _ in range(runs):
         before()
-        start = perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, resources = os.wait4(process.pid, 0)
-        results.append((perf_counter() - start, resources.ru_maxrss / 1024))
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode in (0, 1), command
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+        code, seconds, kilobytes = map(float, subprocess.check_output(launch).split())
+        assert code in (0, 1), command
+        results.append((seconds, kilobytes / 1024))
     return Usage(*map(median, zip(*results, strict=True)))
 
 

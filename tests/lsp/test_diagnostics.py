@@ -68,6 +68,14 @@ async def test_only_so_many_are_sent_errors_first_and_then_the_nearest(editor):
     assert len(await editor.next_diagnostics()) == 21
 
 
+async def test_a_keystroke_gets_the_nearest_few_and_the_rest_follow(editor):
+    (editor.folder / "irsight.toml").write_text("max-diagnostics = 200")
+    assert len(await editor.open(functions(300))) == 200
+    *found, note = await editor.replace("@f10(%x) {", "@f10(%x) { ")
+    assert (len(found), note["message"][:17]) == (150, "150 more findings")
+    assert len(await editor.next_diagnostics()) == 200
+
+
 async def test_settings_are_read_again_without_being_announced(editor):
     await editor.open(STORES)
     (editor.folder / "irsight.toml").write_text('levels = { dead-store = "error" }')

@@ -10,9 +10,9 @@ from typing import Final, NoReturn
 from .status import CommandError, Status
 from .terminal import complain, prepare_streams
 
-YOUNG_OBJECTS: Final = 500_000
-"""The IR is full of cycles, so the collector must run; at Python's 700 it would mostly scan the
-function that is still being analysed."""
+YOUNG_OBJECTS: Final = 2_000_000
+"""Most of the IR is freed without the collector, which at Python's 700 would only scan the function
+that is still being analysed, again and again."""
 
 
 def main() -> NoReturn:

@@ -7,6 +7,7 @@ for a keystroke, and a few times a second while the rest streams in.
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Iterator
 from time import monotonic
 from typing import TYPE_CHECKING, Final
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 STREAM_INTERVAL: Final = 0.4
 PATIENCE: Final = 0.15
 """Seconds for which outdated diagnostics may stand while a huge function is analysed."""
+REST: Final = 0.5
+"""Seconds without an edit, after which the user is no longer taken to be typing."""
 OPENERS: Final = 20
 LONG_WORK: Final = 10 * SMALL
 """Analysing this many characters deserves a progress bar."""
@@ -40,6 +43,7 @@ class Analysis:
         self._published: tuple[int | None, str] | None = None
         self._comfort: range | None = None
         self._publish_at = 0.0
+        self._typing: asyncio.TimerHandle | None = None
         self._has_shown_any = False
         self._is_partial = True
         """Some reports were unfinished when diagnostics last went out."""
@@ -63,15 +67,30 @@ class Analysis:
     def restart(self) -> None:
         self._steps, self._comfort, self.is_urgent = self._run(), None, True
 
+    def note_keystroke(self) -> None:
+        self._end_typing()
+        self._typing = asyncio.get_running_loop().call_later(REST, self._catch_up)
+
     def step(self) -> None:
         steps, self._steps = self._steps, None  # After an exception there is nothing to resume.
         if steps is not None and next(steps, self) is not self:
             self._steps = steps
 
     def close(self) -> None:
+        self._end_typing()
         self._end_progress()
         if not self._server.client.pulls:
             self._send([], None)
+
+    def _end_typing(self) -> None:
+        if self._typing is not None:
+            self._typing.cancel()
+        self._typing = None
+
+    def _catch_up(self) -> None:
+        self._typing = None
+        if not self.is_urgent and self._comfort is not None:
+            self._server.guarded("publishing", self._publish)
 
     def _run(self) -> Iterator[object]:
         if not self._buffer.is_small and self._published is not None:
@@ -130,7 +149,7 @@ class Analysis:
     def _publish(self) -> None:
         self.is_urgent, self._publish_at = False, monotonic() + STREAM_INTERVAL
         self._server.log_faults(f for part in self._document.changed for f in part.report.faults)
-        selection = diagnostics.select(self._buffer)
+        selection = diagnostics.select(self._buffer, in_haste=self._typing is not None)
         self._comfort, self._is_partial = selection.comfort, bool(self._document.stale)
         self._has_shown_any |= selection.size > 0
         latest = self._buffer.version, selection.items.text

@@ -16,6 +16,8 @@ from .encoding import Draft, Encoded, Template, encode
 SOURCE: Final = "irsight"
 FAULT_CODE: Final = "internal-error"
 OVERFLOW_CODE: Final = "more-findings"
+WHILE_TYPING: Final = 150
+"""Where not all can be sent anyway, a keystroke gets only these: some screens' worth."""
 
 _SEVERITIES: Final = {
     Level.ERROR: types.DiagnosticSeverity.Error.value,
@@ -42,7 +44,7 @@ def shown(buffer: Buffer, part: Part) -> list[Diagnostic]:
     return [found for found in part.report.diagnostics if found.rule in buffer.policy.levels]
 
 
-def select(buffer: Buffer) -> Selection:
+def select(buffer: Buffer, *, in_haste: bool = False) -> Selection:
     """Errors first, and then what is nearest to the user. The note on the rest counts as one."""
     errors, advice, parts = buffer.errors, buffer.advice, buffer.parts
     for part in buffer.document.changed:
@@ -52,6 +54,8 @@ def select(buffer: Buffer) -> Selection:
     buffer.document.changed.clear()
     total, limit = errors.total + advice.total, buffer.max_diagnostics
     room = total if total <= limit else max(limit - 1, 1)
+    if in_haste and room < total:
+        room = min(room, max(WHILE_TYPING, errors.total))
     focus = parts.at(buffer.focus), buffer.focus_line
     chosen_errors = errors.nearest(*focus, room)
     chosen_advice = advice.nearest(*focus, room - chosen_errors.size)

@@ -39,6 +39,7 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
             _lose_track(server, buffer.uri)
             raise
         server.reanalyse(buffer)
+        server.analyses[buffer.uri].note_keystroke()
 
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
