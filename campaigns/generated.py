@@ -7,6 +7,7 @@ minimized and saved.
 import argparse
 import os
 import re
+import signal
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +20,7 @@ from tests.generated.reduce import described, minimized
 from tests.generated.soundness import ALL_RULES, Trial, ViolationError
 
 PROGRESS_EVERY = 500
+HANG_SECONDS = 30
 SAVED_OF_EACH_KIND = 3
 
 
@@ -34,6 +36,8 @@ def attempt(seed, singles):
     def choose(found):
         return found if singles is None else random.sample(found, min(singles, len(found)))
 
+    signal.signal(signal.SIGPROF, lambda *_: sys.exit(f"seed {seed} hangs"))
+    signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
     try:
         return Trial(text, optimistic=is_optimistic(seed)).check(choose), None
     except ViolationError as error:

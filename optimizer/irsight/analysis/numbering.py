@@ -214,10 +214,15 @@ class _Sweep:
             for source, numbers in ways.items()
         ]
         distinct = {number for number in incoming if number is not None}
-        if len(distinct) == 1:
-            self._equate(result, distinct.pop())
+        if len(distinct) == 1 and self._is_made_before(only := distinct.pop(), phi.block):
+            self._equate(result, only)
         else:
             self._look_up(phi, result, (phi.block, *incoming))
+
+    def _is_made_before(self, number: Value, block: Block) -> bool:
+        """Otherwise it came round a cycle, and will soon stand for the next turn's value."""
+        rank = self._outcome.dominators.rank
+        return not isinstance(number, Var) or rank[number.definition.block] < rank[block]
 
     def _computation(self, instr: Instr, result: Var) -> None:
         args, op, detail = instr.args, instr.op, instr.detail
