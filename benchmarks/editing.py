@@ -29,6 +29,7 @@ CAPABILITIES = {
     },
     "window": {"workDoneProgress": True},
 }
+PROBE_RULES = ("constant-value", "dead-code")
 REQUESTS = ("hover", "definition", "completion", "codeAction")
 
 
@@ -47,10 +48,15 @@ class User:
     def __init__(self, wire, text):
         self.wire, self._versions, self._random = wire, count(1), Random(1)
         self._lines = text.split("\n")
-        functions = [[]]
+        functions, has_unreachable = [[]], False
         for number, line in enumerate(self._lines):
             if line.strip() == "}":
+                # Code that nothing reaches gets no finding of its own.
+                functions[-1] *= not has_unreachable
                 functions.append([])
+                has_unreachable = False
+            elif line.endswith("; No predecessors!"):
+                has_unreachable = True
             elif line.startswith("  store "):
                 functions[-1].append(number)
         self._functions = [numbers for numbers in functions if numbers]
@@ -71,7 +77,7 @@ class User:
     def type_dead_code(self):
         def is_seen(found, line):
             return any(
-                d["range"]["start"]["line"] == line and d["code"] == "constant-value" for d in found
+                d["range"]["start"]["line"] == line and d["code"] in PROBE_RULES for d in found
             )
 
         return self.edit(f"  %probe = add i64 {self._random.randrange(10**6)}, 1", is_seen)
