@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from irsight.rules.rule import Level
 from irsight_server.cli.arguments import OUTPUT_FORMATS
 from irsight_server.cli.patches import unified_diff
-from irsight_server.cli.results import Message, Place
+from irsight_server.cli.results import Message, Place, Verdict
 from irsight_server.cli.text_output import full
 from tests.support.command import BROKEN, COMMAND, HINTED, WASTEFUL, many_functions, on_terminal
 
@@ -22,8 +22,8 @@ HOSTILE = 'define void @f() {\n  br label %"\x1b]0;title\x07\x9b\u202e%0A" ; \x1
 
 
 def rendered(place, *related):
-    message = Message("a.ll", "dead-store", Level.WARNING, "why", place, related, "Go", True, True)
-    return "".join(full([message], lambda _, text: text))
+    verdict = Verdict("dead-store", Level.WARNING, fixable=True, is_due=True)
+    return full(lambda _, text: text).render(Message("a.ll", verdict, "why", place, related, "Go"))
 
 
 def test_an_excerpt_lines_up_under_tabs_and_wide_characters():

@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple, Protocol, TypeVar
+from operator import itemgetter
+from typing import Final, NamedTuple, Protocol, TypeVar
 
 from ..analysis.summaries import Summaries, Summary
 from ..ir.text import TextEdit, narrowed
@@ -17,7 +18,7 @@ from .fixing import Outcome, fix_everything, fix_one
 from .inspection import inspect
 from .parts import Part
 from .report import Diagnostic, Fault, Report
-from .unit import Context
+from .unit import Context, Options
 
 Result = TypeVar("Result")
 Job = tuple[int, Summaries]
@@ -44,34 +45,41 @@ class Rewrite(NamedTuple):
     faults: list[Fault]
 
 
-def analyse_all(document: Document, workers: Workers = in_process) -> None:
-    parts, module = document.parts.all, document.module
+class Crew(NamedTuple):
+    """Who does the work, and who hears of it."""
 
-    def task(job: Job) -> Report:
-        context = Context(document.format, module, document.options, job[1])
-        return inspect(context, parts[job[0]].chunk)
-
-    for index, part in enumerate(parts):
-        # Mostly blank lines and comments, and not worth a message to a worker.
-        if part.chunk.name is None and not part.chunk.interface and part in document.stale:
-            document.record(part, task((index, {})))
-    with workers(task) as run:
-        for wave in _waves(document):
-            stale = [index for index in wave if parts[index] in document.stale]
-            jobs = [(index, document.context(parts[index]).summaries) for index in stale]
-            for index, report in zip(stale, run(jobs), strict=True):
-                document.record(parts[index], report)
+    workers: Workers = in_process
+    on_progress: Callable[[int], None] = lambda _: None
+    """Is told how many characters have just been dealt with."""
 
 
-def fix_document(
-    document: Document, rules: Collection[str], workers: Workers = in_process
-) -> Rewrite:
+ALONE: Final = Crew()
+
+
+def survey(
+    document: Document, digest: Callable[[Part, Report], Result], crew: Crew = ALONE
+) -> dict[Part, Result]:
+    """The digest of each part's report, callees first. It is made where the report is."""
+
+    def work(context: Context, part: Part) -> tuple[Summary | None, Result]:
+        report = inspect(context, part.chunk)
+        return report.summary, digest(part, report)
+
+    return _callees_first(document, document.options, work, crew)
+
+
+def analyse_all(document: Document) -> None:
+    for part, report in survey(document, lambda _, report: report).items():
+        document.record(part, report)
+
+
+def fix_document(document: Document, rules: Collection[str], crew: Crew = ALONE) -> Rewrite:
     """The edits after which `rules` find nothing more to fix. The document itself is unchanged."""
-    texts, faults = _fixed_texts(document, rules, workers)
+    texts, faults = _fixed_texts(document, rules, crew)
     current = document
     while not faults and _allows_more(current, texts):
         current = Document(document.format, "".join(texts), document.options)
-        texts, faults = _fixed_texts(current, rules, workers)
+        texts, faults = _fixed_texts(current, rules, crew)
     if len(texts) != len(document.parts.all):
         return Rewrite([narrowed(document.parts.text(), "".join(texts))], faults)
     return Rewrite(_edits(document, texts), faults)
@@ -100,39 +108,54 @@ def rewrite_of(document: Document, changed: Part, outcome: Outcome) -> Rewrite:
 
 
 def _fixed_texts(
-    document: Document, rules: Collection[str], workers: Workers
+    document: Document, rules: Collection[str], crew: Crew
 ) -> tuple[Sequence[str], list[Fault]]:
-    chunks, module, callees = document.chunks, document.module, document.calls.callees
-    options = replace(document.options, rules=frozenset(rules))
-    outcomes: dict[int, Outcome] = {}
-    known: dict[str | None, Summary] = {}
+    def work(context: Context, part: Part) -> tuple[Summary | None, Outcome]:
+        outcome = fix_everything(context, part.chunk)
+        return outcome.summary, outcome
 
-    def task(job: Job) -> Outcome:
-        return fix_everything(Context(document.format, module, options, job[1]), chunks[job[0]])
+    options = replace(document.options, rules=frozenset(rules))
+    outcomes = _callees_first(document, options, work, crew)
+    in_order = [outcomes[part] for part in document.parts.all]
+    texts = document.module.link(document.chunks, [outcome.text for outcome in in_order])
+    return texts, [fault for outcome in in_order for fault in outcome.faults]
+
+
+def _callees_first(
+    document: Document,
+    options: Options,
+    work: Callable[[Context, Part], tuple[Summary | None, Result]],
+    crew: Crew,
+) -> dict[Part, Result]:
+    parts, module, callees = document.parts.all, document.module, document.calls.callees
+    summaries: dict[str | None, Summary] = {}
+    results: dict[Part, Result] = {}
+
+    def task(job: Job) -> tuple[Summary | None, Result]:
+        return work(Context(document.format, module, options, job[1]), parts[job[0]])
 
     def job_for(index: int) -> Job:
-        return index, {n: known[n] for n in callees.get(chunks[index].name, ()) if n in known}
+        called = callees.get(parts[index].chunk.name, ())
+        return index, {name: summaries[name] for name in called if name in summaries}
 
-    with workers(task) as run:
+    with crew.workers(task) as run:
         for wave in _waves(document):
-            for index, outcome in zip(wave, run([*map(job_for, wave)]), strict=True):
-                outcomes[index] = outcome
-                if outcome.summary is not None:
-                    known[chunks[index].name] = outcome.summary
-    in_order = [outcomes[index] for index in range(len(chunks))]
-    texts = module.link(chunks, [outcome.text for outcome in in_order])
-    return texts, [fault for outcome in in_order for fault in outcome.faults]
+            for index, (summary, result) in zip(wave, run([*map(job_for, wave)]), strict=True):
+                results[parts[index]] = result
+                if summary is not None:
+                    summaries[parts[index].chunk.name] = summary
+                crew.on_progress(parts[index].size)
+    return results
 
 
 def _waves(document: Document) -> list[list[int]]:
     """The indices of the parts by height; in each wave the longest first, to share work evenly."""
-    parts, heights = document.parts.all, document.calls.height
-
-    def height(index: int) -> int:
-        return heights.get(parts[index].chunk.name, 0)
-
-    order = sorted(range(len(parts)), key=lambda index: (height(index), -parts[index].size))
-    return [list(wave) for _, wave in groupby(order, height)]
+    heights = document.calls.height
+    order = sorted(
+        (heights.get(part.chunk.name, 0), -part.size, index)
+        for index, part in enumerate(document.parts.all)
+    )
+    return [[index for *_, index in wave] for _, wave in groupby(order, itemgetter(0))]
 
 
 def _allows_more(document: Document, texts: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final, TextIO
 
@@ -14,7 +15,7 @@ from ..settings import find_settings
 from .checking import SIZE_PER_PROCESS, Checker, Mode
 from .discovery import Discovery, Target
 from .pool import spread, usable_cores
-from .results import Checked, Message
+from .results import Checked, Output, Tallies, Verdict
 from .sources import STDIN, absolute, read_bytes, replace_file
 from .status import CommandError, Status
 from .terminal import Progress, complain, painter, remark
@@ -22,6 +23,8 @@ from .text_output import concise, full, statistics, summary
 
 FILE_OVERHEAD: Final = 1000
 """A file costs about as much as this many characters more."""
+
+_FOR_PEOPLE: Final = {"full": full, "concise": concise}
 
 
 def execute(arguments: Namespace) -> Status:
@@ -32,27 +35,33 @@ def execute(arguments: Namespace) -> Status:
     if reads_stdin and set(arguments.operands) - {STDIN}:
         raise CommandError("standard input cannot be checked together with paths")
 
+    # Standard output may be taken by the patch or by the fixed text.
+    stream = sys.stderr if mode is Mode.DIFF or (mode is Mode.FIX and reads_stdin) else sys.stdout
+    output = _output(arguments, stream)
     with Progress() as progress:
-        checker = Checker(mode, selection, arguments.jobs or usable_cores(), progress)
+        checker = Checker(
+            mode, selection, output.render, arguments.jobs or usable_cores(), progress
+        )
         results = (_check_stdin if reads_stdin else _check_paths)(checker, arguments)
-
     changed = [result for result in results if result.change]
     if mode is Mode.DIFF:
         _print_patch(changed)
-    # Standard output may be taken by the patch or by the fixed text.
-    stream = sys.stderr if mode is Mode.DIFF or (mode is Mode.FIX and reads_stdin) else sys.stdout
-    messages = [message for result in results for message in result.messages]
+    rendered = [text for result in results for text in result.rendered]
     failures = [failure for result in results for failure in result.failures]
-    if messages or mode is not Mode.DIFF:
-        _print_messages(arguments, messages, failures, stream)
-    if arguments.output_format in ("full", "concise"):
-        print(*_closing_lines(mode, results, messages), sep="", end="", file=stream)
+    tallies: Counter[Verdict] = Counter()
+    for result in results:
+        tallies.update(result.tallies)
+    if rendered or mode is not Mode.DIFF:
+        stream.write(output.assemble(rendered, failures))
+        if arguments.statistics:
+            _print_statistics(arguments.output_format, tallies, stream)
+    if arguments.output_format in _FOR_PEOPLE:
+        stream.writelines(_closing_lines(mode, results, tallies))
     stream.flush()
     _print_troubles(results, failures)
-
     if failures:
         return Status.FAILED
-    is_wanting = any(message.level is not Level.HINT for message in messages)
+    is_wanting = any(verdict.level is not Level.HINT for verdict in tallies)
     return Status.FOUND if is_wanting or (mode is Mode.DIFF and changed) else Status.CLEAN
 
 
@@ -98,7 +107,9 @@ def _check_all(checker: Checker, targets: list[Target]) -> Iterator[Checked]:
         return alone.check(small[index])
 
     with spread(processes, task) as run:
-        yield from checker.progress.track(run(range(len(small))), weights)
+        for result, weight in zip(run(range(len(small))), weights, strict=True):
+            checker.progress.advance(weight)
+            yield result
 
 
 def _weight(target: Target) -> int:
@@ -128,39 +139,34 @@ def _print_patch(results: list[Checked]) -> None:
     sys.stdout.flush()
 
 
-def _print_messages(
-    arguments: Namespace, messages: list[Message], failures: list[Fault], stream: TextIO
-) -> None:
-    paint, output_format = painter(stream), arguments.output_format
-    if output_format in ("full", "concise"):
-        render = (
-            statistics if arguments.statistics else full if output_format == "full" else concise
-        )
-        stream.write("".join(render(messages, paint)))
-        return
-    from . import machine_output
+def _output(arguments: Namespace, stream: TextIO) -> Output:
+    name = arguments.output_format
+    if arguments.statistics and name in (*_FOR_PEOPLE, "json"):
+        return Output(lambda _: "")
+    if name in _FOR_PEOPLE:
+        return _FOR_PEOPLE[name](painter(stream))
+    from .machine_output import github, json_list, sarif
 
+    return {"json": json_list, "sarif": sarif, "github": github}[name]()
+
+
+def _print_statistics(output_format: str, tallies: Tallies, stream: TextIO) -> None:
     if output_format == "json":
-        as_json = (
-            machine_output.json_statistics if arguments.statistics else machine_output.json_list
-        )
-        stream.write(as_json(messages))
-        return
-    is_sarif = output_format == "sarif"
-    stream.write(
-        machine_output.sarif(messages, failures) if is_sarif else machine_output.github(messages)
-    )
-    if arguments.statistics:
-        sys.stderr.writelines(statistics(messages, painter(sys.stderr)))
+        from .machine_output import json_statistics
+
+        stream.write(json_statistics(tallies))
+    else:
+        stream = stream if output_format in _FOR_PEOPLE else sys.stderr
+        stream.writelines(statistics(tallies, painter(stream)))
 
 
-def _closing_lines(mode: Mode, results: list[Checked], messages: list[Message]) -> Iterator[str]:
+def _closing_lines(mode: Mode, results: list[Checked], tallies: Tallies) -> Iterator[str]:
     changed = sum(result.change is not None for result in results)
     checked = sum(not (result.skipped or result.failures) for result in results)
     if changed:
         yield f"{'Fixed' if mode is Mode.FIX else 'Would fix'} {counted(changed, 'file')}.\n"
-    if messages:
-        yield from summary(messages)
+    if tallies:
+        yield from summary(tallies)
     elif checked and not changed and not any(result.failures for result in results):
         outcome = "Nothing to fix" if mode is Mode.DIFF else "No findings"
         yield f"{outcome} in {counted(checked, 'file')}.\n"

@@ -1,28 +1,35 @@
 """Check, and perhaps fix, the text of one file. Nothing here writes."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache, partial
+from itertools import chain
+from operator import attrgetter
 from typing import Final, NamedTuple
 
-from irsight.engine.batch import Job, Result, Workers, analyse_all, fix_document
+from irsight.engine.batch import Crew, fix_document, survey
 from irsight.engine.document import Document
 from irsight.engine.parts import Part
-from irsight.engine.report import Fault
+from irsight.engine.report import Fault, Report
 from irsight.engine.unit import fault_of
 from irsight.ir.text import apply_edits
 
 from ..policy import NO_RULES, Policy, Selection, policy_for
 from .discovery import Target
 from .pool import spread
-from .results import Change, Checked, Message, Place
+from .results import Change, Checked, Message, Place, Render, Verdict
 from .sources import Source, read_bytes, source_of
 from .status import CommandError
 from .terminal import Progress
 
 SIZE_PER_PROCESS: Final = 100_000
 """With fewer characters than this to work on, a process costs more than it gains."""
+
+
+_verdict: Final = cache(Verdict)
+"""Equal ones are one object, which a worker then sends only once."""
 
 
 class Mode(Enum):
@@ -34,6 +41,7 @@ class Mode(Enum):
 class Checker(NamedTuple):
     mode: Mode
     selection: Selection
+    render: Render
     processes: int
     progress: Progress
 
@@ -60,8 +68,8 @@ class Checker(NamedTuple):
         change = None
         faults: list[Fault] = []
         if self.mode is not Mode.REPORT and policy.fixes:
-            workers = self._workers(document, f"Fixing {name}")
-            edits, faults = fix_document(document, policy.fixes, workers)
+            crew = self._crew(document, f"Fixing {name}")
+            edits, faults = fix_document(document, policy.fixes, crew)
             text = apply_edits(source.text, edits)
             if text != source.text:
                 change = Change(data, source.encoded(text))
@@ -69,31 +77,30 @@ class Checker(NamedTuple):
                     document = Document(format_, text, policy.options)
         if self.mode is Mode.DIFF:
             document.configure(NO_RULES)  # The patch stands for the findings, but not for errors.
-        analyse_all(document, self._workers(document, f"Checking {name}"))
+        return self._report(name, document, policy, faults)._replace(change=change)
 
-        faults += [fault for part in document.parts.all for fault in part.report.faults]
+    def _report(
+        self, name: str, document: Document, policy: Policy, faults: list[Fault]
+    ) -> Checked:
+        def digest(part: Part, report: Report) -> tuple[list[str], list[Verdict], Sequence[Fault]]:
+            messages = _messages(name, document, policy, part, report) if report.diagnostics else []
+            return [*map(self.render, messages)], [m.verdict for m in messages], report.faults
+
+        digests = survey(document, digest, self._crew(document, f"Checking {name}"))
+        rendered, verdicts, own_faults = (
+            [*chain.from_iterable(column)]
+            for column in zip(*map(digests.__getitem__, document.parts.all), strict=True)
+        )
         failures = {
-            fault.message: Fault(f"{name}: {fault.message}", fault.details) for fault in faults
+            f.message: Fault(f"{name}: {f.message}", f.details) for f in faults + own_faults
         }
-        return Checked(name, list(_messages(name, document, policy)), change, [*failures.values()])
+        return Checked(name, rendered, Counter(verdicts), failures=[*failures.values()])
 
-    def _workers(self, document: Document, label: str) -> Workers:
-        parts, size = document.parts.all, len(document.parts)
-        processes = min(self.processes, size // SIZE_PER_PROCESS, len(parts))
+    def _crew(self, document: Document, label: str) -> Crew:
+        size = len(document.parts)
+        processes = min(self.processes, size // SIZE_PER_PROCESS, len(document.parts.all))
         self.progress.begin(label, size)
-
-        @contextmanager
-        def workers(
-            task: Callable[[Job], Result],
-        ) -> Iterator[Callable[[Sequence[Job]], Iterable[Result]]]:
-            # A second pass of fixes may split the text into other parts.
-            sizes = dict(enumerate(part.size for part in parts))
-            with spread(processes, task) as run:
-                yield lambda jobs: self.progress.track(
-                    run(jobs), [sizes.get(i, 0) for i, _ in jobs]
-                )
-
-        return workers
+        return Crew(partial(spread, processes), self.progress.advance)
 
 
 class _Places:
@@ -113,23 +120,18 @@ class _Places:
         return Place(above + line, column, above + last, end_column, self._sources[line])
 
 
-def _messages(name: str, document: Document, policy: Policy) -> Iterator[Message]:
-    for part in document.parts.all:
-        if not part.report.diagnostics:
+def _messages(
+    name: str, document: Document, policy: Policy, part: Part, report: Report
+) -> list[Message]:
+    place = _Places(part, document.parts.first_line_of(part)).of
+    messages = []
+    for found in sorted(report.diagnostics, key=attrgetter("span")):
+        if (level := policy.levels.get(found.rule)) is None:
             continue
-        place = _Places(part, document.parts.first_line_of(part)).of
-        shown = [found for found in part.report.diagnostics if found.rule in policy.levels]
-        for found in sorted(shown, key=lambda found: found.span):
-            # The cure for an error is a guess, which only the user may take.
-            fixable = found.fix_title is not None and found.problem is None
-            yield Message(
-                name,
-                found.rule,
-                policy.levels[found.rule],
-                document.message(part, found),
-                place(*found.span),
-                tuple([(place(*span), why) for span, why in found.related]),
-                found.fix_title or None,
-                fixable,
-                fixable and found.rule in policy.fixes,
-            )
+        # The cure for an error is a guess, which only the user may take.
+        fixable = found.fix_title is not None and found.problem is None
+        verdict = _verdict(found.rule, level, fixable, fixable and found.rule in policy.fixes)
+        related = tuple([(place(*span), why) for span, why in found.related])
+        text = document.message(part, found)
+        messages.append(Message(name, verdict, text, place(*found.span), related, found.fix_title))
+    return messages

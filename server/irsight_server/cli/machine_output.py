@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Final
 from urllib.parse import quote
@@ -15,9 +16,9 @@ from irsight.rules.table import RULES
 
 from ..version import VERSION
 from .explain import headline
-from .results import Message, Place
+from .results import Message, Output, Place, Tallies
 from .sources import absolute
-from .text_output import tallies
+from .text_output import by_rule
 
 Json = dict[str, object]
 
@@ -28,25 +29,26 @@ _SARIF_LEVELS: Final = {Level.ERROR: "error", Level.WARNING: "warning", Level.HI
 _GITHUB_LEVELS: Final = {Level.ERROR: "error", Level.WARNING: "warning", Level.HINT: "notice"}
 
 
-def json_list(messages: Sequence[Message]) -> str:
-    return _one_a_line(
-        [
-            {
-                "file": message.file,
-                "rule": message.rule,
-                "level": message.level,
-                **_json_remark(message.place, message.text),
-                "fixable": message.fixable,
-                "related": [_json_remark(*related) for related in message.related],
-            }
-            for message in messages
-        ]
-    )
+def json_list() -> Output:
+    return Output(_json_finding, lambda rendered, _: _one_a_line(rendered))
 
 
-def json_statistics(messages: Sequence[Message]) -> str:
+def json_statistics(tallies: Tallies) -> str:
     keys = ("rule", "level", "count", "fixable")
-    return _one_a_line([dict(zip(keys, tally, strict=True)) for tally in tallies(messages)])
+    return _one_a_line([json.dumps(dict(zip(keys, t, strict=True))) for t in by_rule(tallies)])
+
+
+def _json_finding(message: Message) -> str:
+    return json.dumps(
+        {
+            "file": message.file,
+            "rule": message.verdict.rule,
+            "level": message.verdict.level,
+            **_json_remark(message.place, message.text),
+            "fixable": message.verdict.fixable,
+            "related": [_json_remark(*related) for related in message.related],
+        }
+    )
 
 
 def _json_remark(place: Place, text: str) -> Json:
@@ -59,14 +61,20 @@ def _json_remark(place: Place, text: str) -> Json:
     }
 
 
-def _one_a_line(items: list[Json]) -> str:
-    """`indent` would cost `json` its fast encoder."""
-    return "[" + ",".join(f"\n  {json.dumps(item)}" for item in items) + "\n" * bool(items) + "]\n"
+def _one_a_line(items: list[str]) -> str:
+    return "[" + ",".join(f"\n  {item}" for item in items) + "\n" * bool(items) + "]\n"
 
 
-def sarif(messages: Sequence[Message], failures: Sequence[Fault]) -> str:
-    indices = {name: index for index, name in enumerate(RULES)}
-    uris = {file: _uri(file) for file in {message.file for message in messages}}
+def sarif() -> Output:
+    indices, uri = {name: index for index, name in enumerate(RULES)}, cache(_uri)
+
+    def render(message: Message) -> str:
+        return json.dumps(_sarif_result(message, indices[message.verdict.rule], uri(message.file)))
+
+    return Output(render, _sarif_log)
+
+
+def _sarif_log(results: list[str], failures: Sequence[Fault]) -> str:
     driver = {"name": "irsight", "version": VERSION, "rules": [*map(_sarif_rule, RULES.values())]}
     notices = [{"level": "error", "message": _sarif_text(fault.message)} for fault in failures]
     run = {
@@ -76,9 +84,11 @@ def sarif(messages: Sequence[Message], failures: Sequence[Fault]) -> str:
         ],
         "columnKind": "unicodeCodePoints",
         "newlineSequences": ["\r\n", "\n", "\r"],
-        "results": [_sarif_result(m, indices[m.rule], uris[m.file]) for m in messages],
+        "results": [],
     }
-    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+    log = json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
+    before, _, after = log.rpartition("[]")
+    return f"{before}[{', '.join(results)}]{after}\n"
 
 
 def _sarif_rule(rule: Rule) -> Json:
@@ -93,9 +103,9 @@ def _sarif_rule(rule: Rule) -> Json:
 
 def _sarif_result(message: Message, rule_index: int, uri: str) -> Json:
     return {
-        "ruleId": message.rule,
+        "ruleId": message.verdict.rule,
         "ruleIndex": rule_index,
-        "level": _SARIF_LEVELS[message.level],
+        "level": _SARIF_LEVELS[message.verdict.level],
         "message": _sarif_text(message.text),
         "locations": [_sarif_location(uri, message.place)],
         "relatedLocations": [
@@ -133,14 +143,14 @@ def _from_here(file: str) -> Path:
     return path.relative_to(here) if path.is_relative_to(here) else path
 
 
-def github(messages: Sequence[Message]) -> str:
-    files = {file: _from_here(file).as_posix() for file in {message.file for message in messages}}
-    return "".join(_annotation(message, files[message.file]) for message in messages)
+def github() -> Output:
+    from_here = cache(_from_here)
+    return Output(lambda message: _annotation(message, from_here(message.file).as_posix()))
 
 
 def _annotation(message: Message, file: str) -> str:
     at = message.place
-    properties = {"title": f"irsight ({message.rule})", "file": file}
+    properties = {"title": f"irsight ({message.verdict.rule})", "file": file}
     properties |= {"line": str(at.line), "endLine": str(at.end_line)}
     if at.line == at.end_line:  # GitHub refuses columns on several lines.
         properties |= {"col": str(at.column), "endColumn": str(at.end_column)}
@@ -150,7 +160,7 @@ def _annotation(message: Message, file: str) -> str:
     )
     # The log shows only the text, so that repeats the place.
     text = _github_text(f"{file}:{at.line}:{at.column}: {message.text}")
-    return f"::{_GITHUB_LEVELS[message.level]} {written}::{text}\n"
+    return f"::{_GITHUB_LEVELS[message.verdict.level]} {written}::{text}\n"
 
 
 def _github_text(text: str) -> str:

@@ -1,6 +1,6 @@
 """What checking a file gives, as plain data that a worker can send back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from irsight.engine.report import Fault
@@ -18,19 +18,36 @@ class Place(NamedTuple):
     """The text of `line`."""
 
 
-class Message(NamedTuple):
-    file: str
+class Verdict(NamedTuple):
+    """What findings are counted by."""
+
     rule: str
     level: Level
+    fixable: bool
+    """`--fix` can apply it, if need be with `--select`."""
+    is_due: bool
+    """`--fix` would apply it, with the options of this run."""
+
+
+class Message(NamedTuple):
+    file: str
+    verdict: Verdict
     text: str
     place: Place
     related: tuple[tuple[Place, str], ...]
     advice: str | None
     """What its fix would do."""
-    fixable: bool
-    """`--fix` can apply it, if need be with `--select`."""
-    is_due: bool
-    """`--fix` would apply it, with the options of this run."""
+
+
+Render = Callable[[Message], str]
+Tallies = Mapping[Verdict, int]
+
+
+class Output(NamedTuple):
+    """A way to print findings. Each is rendered by the process that found it."""
+
+    render: Render
+    assemble: Callable[[list[str], Sequence[Fault]], str] = lambda rendered, _: "".join(rendered)
 
 
 class Change(NamedTuple):
@@ -40,7 +57,8 @@ class Change(NamedTuple):
 
 class Checked(NamedTuple):
     name: str
-    messages: Sequence[Message] = ()
+    rendered: Sequence[str] = ()
+    tallies: Tallies = {}  # noqa: RUF012 - a field, which nothing changes.
     change: Change | None = None
     failures: Sequence[Fault] = ()
     skipped: str | None = None

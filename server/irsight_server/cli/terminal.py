@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from io import TextIOWrapper
 from time import monotonic
-from typing import Final, TextIO, TypeVar
+from typing import Final, TextIO
 
 from irsight.ir.text import printable
 
-Item = TypeVar("Item")
 Paint = Callable[[str, str], str]
 """Gives a text in a style."""
 
@@ -78,12 +77,10 @@ class Progress:
     def begin(self, label: str, total: int) -> None:
         self._label, self._total, self._done = printable(label), max(total, 1), 0
 
-    def track(self, items: Iterable[Item], weights: Iterable[int]) -> Iterator[Item]:
-        for item, weight in zip(items, weights, strict=True):
-            self._done += weight
-            if self._is_wanted and monotonic() >= self._next_frame:
-                self._draw()
-            yield item
+    def advance(self, weight: int) -> None:
+        self._done += weight
+        if self._is_wanted and monotonic() >= self._next_frame:
+            self._draw()
 
     def _draw(self) -> None:
         share = min(self._done / self._total, 1)

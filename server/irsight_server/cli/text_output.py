@@ -1,14 +1,13 @@
 """Findings for people to read. All that comes from a file is made printable first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from irsight.ir.text import counted, printable
 from irsight.rules.rule import Level
 
-from .results import Message, Place
+from .results import Message, Output, Place, Tallies
 from .terminal import BLUE, BOLD, CYAN, GREEN, RED, YELLOW, Paint
 
 MAX_RELATED: Final = 4
@@ -33,61 +32,62 @@ class Tally(NamedTuple):
     due: int
 
 
-class _Underline(NamedTuple):
-    place: Place
-    mark: str
-    style: str
-    label: str
+_Underline = tuple[Place, str, str, str]
+"""With its mark, its style and its label."""
 
 
-def concise(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
-    for message in messages:
-        yield f"{paint(BOLD, _location(message))}: {_headline(message, paint)}\n"
+def concise(paint: Paint) -> Output:
+    return Output(
+        lambda message: f"{paint(BOLD, _location(message))}: {_headline(message, paint)}\n"
+    )
 
 
-def full(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
-    for message in messages:
-        underlines = [_Underline(message.place, "^", STYLES[message.level], "")]
-        underlines += [
-            _Underline(at, "-", _GUTTER, why) for at, why in message.related[:MAX_RELATED]
-        ]
-        underlines.sort(key=lambda underline: underline.place.line)
-        indent = " " * len(str(underlines[-1].place.line))
-        yield f"{_headline(message, paint)}\n"
-        yield f"{indent}{paint(_GUTTER, '-->')} {_location(message)}\n"
-        yield from _excerpt(underlines, indent, paint)
-        footnote = paint(_GUTTER, f"{indent} =")
-        if (more := len(message.related) - MAX_RELATED) > 0:
-            yield f"{footnote} and {counted(more, 'more related line')}\n"
-        if message.advice:
-            yield f"{footnote} {paint(BOLD, 'fix:')} {printable(message.advice)}\n"
-        yield "\n"
+def full(paint: Paint) -> Output:
+    return Output(lambda message: "".join(_with_excerpt(message, paint)))
 
 
-def tallies(messages: Sequence[Message]) -> list[Tally]:
+def by_rule(tallies: Tallies) -> list[Tally]:
     """The commonest first."""
-    found = Counter((message.rule, message.level) for message in messages)
-    due = Counter((message.rule, message.level) for message in messages if message.is_due)
+    found: Counter[tuple[str, Level]] = Counter()
+    due = found.copy()
+    for (rule, level, _, is_due), count in tallies.items():
+        found[rule, level] += count
+        due[rule, level] += count * is_due
     counts = [Tally(*kind, count, due[kind]) for kind, count in found.items()]
     return sorted(counts, key=lambda tally: (-tally.findings, tally))
 
 
-def statistics(messages: Sequence[Message], paint: Paint) -> Iterator[str]:
-    counts = tallies(messages)
+def statistics(tallies: Tallies, paint: Paint) -> Iterator[str]:
+    counts = by_rule(tallies)
     for rule, level, findings, due in counts:
         number = f"{findings:{len(str(counts[0].findings))}}"
         mark = f" {paint(GREEN, DUE)}" if due else ""
         yield f"{paint(BOLD, number)}  {paint(STYLES[level], f'{level:7}')}  {rule}{mark}\n"
 
 
-def summary(messages: Sequence[Message]) -> Iterator[str]:
-    levels = Counter(message.level for message in messages)
-    yield f"Found {', '.join(counted(levels[level], level) for level in Level if levels[level])}.\n"
-    due = sum(message.is_due for message in messages)
+def summary(tallies: Tallies) -> Iterator[str]:
+    levels = {level: sum(n for v, n in tallies.items() if v.level is level) for level in Level}
+    yield f"Found {', '.join(counted(n, level) for level, n in levels.items() if n)}.\n"
+    due = sum(count for verdict, count in tallies.items() if verdict.is_due)
     if due:
         yield f"{DUE} {due:,} fixable with --fix.\n"
-    if optional := sum(message.fixable for message in messages) - due:
+    if optional := sum(count for verdict, count in tallies.items() if verdict.fixable) - due:
         yield f"{optional:,} {'more ' * bool(due)}fixable with --fix, if --select names the rule.\n"
+
+
+def _with_excerpt(message: Message, paint: Paint) -> Iterator[str]:
+    underlines = [(message.place, "^", STYLES[message.verdict.level], "")]
+    underlines += [(at, "-", _GUTTER, why) for at, why in message.related[:MAX_RELATED]]
+    underlines.sort(key=lambda underline: underline[0].line)
+    indent = " " * len(str(underlines[-1][0].line))
+    yield f"{_headline(message, paint)}\n{indent}{paint(_GUTTER, '-->')} {_location(message)}\n"
+    yield from _excerpt(underlines, indent, paint)
+    footnote = paint(_GUTTER, f"{indent} =")
+    if (more := len(message.related) - MAX_RELATED) > 0:
+        yield f"{footnote} and {counted(more, 'more related line')}\n"
+    if message.advice:
+        yield f"{footnote} {paint(BOLD, 'fix:')} {printable(message.advice)}\n"
+    yield "\n"
 
 
 def _location(message: Message) -> str:
@@ -95,25 +95,24 @@ def _location(message: Message) -> str:
 
 
 def _headline(message: Message, paint: Paint) -> str:
-    kind = paint(STYLES[message.level], f"{message.level}[{message.rule}]")
-    mark = f" {paint(GREEN, DUE)}" if message.is_due else ""
-    return f"{kind}{mark} {printable(message.text)}"
+    rule, level, _, is_due = message.verdict
+    mark = f" {paint(GREEN, DUE)}" if is_due else ""
+    return f"{paint(STYLES[level], f'{level}[{rule}]')}{mark} {printable(message.text)}"
 
 
 def _excerpt(underlines: list[_Underline], indent: str, paint: Paint) -> Iterator[str]:
     gutter = paint(_GUTTER, f"{indent} |")
     yield f"{gutter}\n"
-    previous = underlines[0].place.line
-    for line, group in groupby(underlines, lambda underline: underline.place.line):
-        if line > previous + 1:
+    previous, shown = underlines[0][0].line, None
+    for place, mark, style, label in underlines:
+        if place.line > previous + 1:
             yield f"{paint(_GUTTER, f'{indent} :')}\n"
-        previous, shown = line, None
-        for place, mark, style, label in group:
-            before, marked, after = _pieces(place)
-            if shown != (shown := before + marked + after):
-                yield f"{paint(_GUTTER, f'{line:{len(indent)}} |')} {shown}\n"
-            marks = f"{mark * max(_width(marked), 1)} {printable(label)}".rstrip()
-            yield f"{gutter} {' ' * _width(before)}{paint(style, marks)}\n"
+        before, marked, after = _pieces(place)
+        previous, source = place.line, before + marked + after
+        if shown != (shown := (previous, source)):
+            yield f"{paint(_GUTTER, f'{previous:{len(indent)}} |')} {source}\n"
+        marks = f"{mark * (_width(marked) or 1)} {printable(label)}".rstrip()
+        yield f"{gutter} {' ' * _width(before)}{paint(style, marks)}\n"
 
 
 def _pieces(place: Place) -> tuple[str, str, str]:

@@ -1,10 +1,9 @@
 """Optimize a function or a whole document. This runs in the server, or in a worker of its own."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Final, NamedTuple
 
-from irsight.engine.batch import Job, Result, Rewrite, fix_document, fix_function
+from irsight.engine.batch import Crew, Rewrite, fix_document, fix_function
 from irsight.engine.document import Document
 from irsight.engine.report import Fault
 from irsight.insight.counts import count
@@ -39,21 +38,8 @@ def perform(
     on_progress: Callable[[int], None] = lambda _: None,
 ) -> Outcome:
     """`on_progress` is told how many characters have just been dealt with."""
-
-    @contextmanager
-    def workers(
-        task: Callable[[Job], Result],
-    ) -> Iterator[Callable[[Sequence[Job]], Iterable[Result]]]:
-        def run(jobs: Sequence[Job]) -> Iterator[Result]:
-            for job in jobs:
-                yield task(job)
-                on_progress(sizes[job[0] % len(sizes)])
-
-        yield run
-
-    sizes = [part.size for part in document.parts.all]
     if task.offset is None:
-        rewrite = fix_document(document, task.rules, workers)
+        rewrite = fix_document(document, task.rules, Crew(on_progress=on_progress))
     else:
         rewrite = fix_function(document, document.parts.at(task.offset), task.rules)
     if task.is_preview:
