@@ -8,7 +8,7 @@ from tests.docs.pages import ROOT
 
 ROWS = """
     irsight_server.cli.sources:MAX_FILE_MIB
-    formats.llvm.syntax:MAX_STATEMENT  formats.llvm.syntax:MAX_NESTING
+    formats.llvm.syntax:MAX_STATEMENT  formats.llvm.tokens:MAX_NESTING
     formats.bril.syntax:MAX_STATEMENT  formats.bril.syntax:MAX_NESTING
     formats.jitir.syntax:MAX_LINE  formats.jitir.vocabulary:MAX_RANGE
     formats.v8.syntax:MAX_CODE_LENGTH  formats.v8.bytecode:MAX_RANGE

@@ -61,7 +61,7 @@ def _with_one_fix(context: Context, chunk: Chunk, diagnostic: Diagnostic) -> str
         edits = [suppressions.removal(s) for s in named if s.span == diagnostic.span]
         return apply_edits(chunk.text, edits)
     unit = Unit(context, chunk.text)
-    for rule in context.options.passes:
+    for rule in context.passes:
         if rule.name == diagnostic.rule:
             found = unit.news(rule)
             unit.fix([f for f in found if Diagnostic.of_finding(rule.name, f) == diagnostic][:1])
@@ -77,7 +77,7 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
     """Each round starts from freshly read text, so the last one is what a second run would do."""
     if not unit.takes_advice:
         return unit
-    passes = unit.context.options.passes
+    passes = unit.context.passes
     for _ in range(MAX_ROUNDS):
         before = unit.function.text
         for rule in passes.copy():
@@ -114,7 +114,7 @@ def _without_unused_ignores(context: Context, chunk: Chunk) -> str:
             unit = Unit(context, text)
             if not unit.takes_advice:
                 break
-            for rule in context.options.passes:
+            for rule in context.passes:
                 unit.news(rule)
             suppressions = unit.suppressions
         unused = suppressions.unused(context.options.rules & {rule.name for rule in PASSES})

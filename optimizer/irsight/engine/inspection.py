@@ -1,10 +1,11 @@
 """Make the report of one chunk."""
 
 from collections.abc import Collection, Iterator
+from operator import attrgetter
 
 from ..formats.base import Chunk
-from ..ir.text import Span, nearest
-from ..rules.table import RULES, UNUSED_IGNORE
+from ..ir.text import nearest
+from ..rules.table import PASSES, RULES, UNUSED_IGNORE
 from .report import Diagnostic, Fault, Report
 from .suppressions import Suppressions
 from .unit import Context, Unit, fault_of
@@ -18,14 +19,16 @@ def inspect(context: Context, chunk: Chunk) -> Report:
 def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
     """Errors first, then a fuller report after each rule, so that the work can be abandoned."""
     try:
-        if chunk.name is None:
-            found = [Diagnostic.of_problem(p) for p in context.module.check(chunk.text)]
-            suppressions = Suppressions(context.format, chunk.text)
-            yield Report((*found, *_unused_ignores(context, suppressions, context.options.rules)))
-        else:
+        if chunk.name is not None:
             unit = Unit(context, chunk.text)
             yield from _inspect_function(unit)
             unit.function.release()
+        elif not chunk.text.strip("\r\n"):
+            yield Report()
+        else:
+            found = [Diagnostic.of_problem(p) for p in context.module.check(chunk.text)]
+            suppressions = Suppressions(context.format, chunk.text)
+            yield Report((*found, *_unused_ignores(context, suppressions, context.options.rules)))
     except Exception as error:
         yield Report(faults=(fault_of(f"reading {chunk.name or 'the module'}", error),))
 
@@ -37,22 +40,21 @@ def _inspect_function(unit: Unit) -> Iterator[Report]:
     if not unit.takes_advice:
         return
     faults: list[Fault] = []
-    ran: set[str] = set()
-    for rule in unit.context.options.passes:
+    failed: set[str] = set()
+    for rule in unit.context.passes:
         try:
-            found += [Diagnostic.of_finding(rule.name, finding) for finding in unit.news(rule)]
-            ran.add(rule.name)
+            for finding in unit.news(rule):
+                found.append(Diagnostic.of_finding(rule.name, finding))
         except Exception as error:
             faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
+            failed.add(rule.name)
         if len(found) > len(report.diagnostics) or faults:
             report = Report(tuple(found), summary, tuple(faults))
         yield report
-    found += _unused_ignores(unit.context, unit.suppressions, ran)
-    yield Report(tuple(sorted(found, key=_position)), summary, tuple(faults))
-
-
-def _position(diagnostic: Diagnostic) -> Span:
-    return diagnostic.span
+    if not unit.suppressions.is_empty:
+        ran = unit.context.options.rules.intersection(rule.name for rule in PASSES) - failed
+        found += _unused_ignores(unit.context, unit.suppressions, ran)
+    yield Report(tuple(sorted(found, key=attrgetter("span"))), summary, tuple(faults))
 
 
 def _unused_ignores(

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from traceback import format_exception
 
 from ..analysis.cache import Analyses
 from ..analysis.summaries import Summaries, Summary, apply_summaries, summarize
@@ -25,10 +24,6 @@ class Options:
     optimistic: bool = True
     """The mode of value numbering."""
 
-    @property
-    def passes(self) -> list[Rule]:
-        return [rule for rule in PASSES if rule.name in self.rules]
-
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -38,6 +33,13 @@ class Context:
     module: Module
     options: Options
     summaries: Summaries
+
+    @property
+    def passes(self) -> list[Rule]:
+        """Those that are chosen, and that the format can express."""
+        chosen = self.options.rules
+        names = chosen if self.format.rules is None else chosen & self.format.rules
+        return [rule for rule in PASSES if rule.name in names]
 
 
 class Unit:
@@ -67,9 +69,6 @@ class Unit:
     def findings(self, rule: Rule) -> list[Finding]:
         """Those that no comment ignores."""
         assert rule.find is not None
-        expressible = self.context.format.rules
-        if expressible is not None and rule.name not in expressible:
-            return []
         if self.suppressions.is_empty:
             return list(rule.find(self.analyses))
         hide = self.suppressions.hide
@@ -78,8 +77,10 @@ class Unit:
 
     def news(self, rule: Rule) -> list[Finding]:
         """The findings that no earlier call has already accounted for."""
+        if not (findings := self.findings(rule)):
+            return findings
         explained = self.analyses.explained
-        findings = [f for f in self.findings(rule) if f.at not in explained and f.at.start >= 0]
+        findings = [f for f in findings if f.at not in explained and f.at.start >= 0]
         for finding in findings:
             if finding.fix is not None:
                 explained.update((finding.at, *finding.covers))
@@ -119,5 +120,7 @@ def _compatible(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def fault_of(doing: str, error: Exception) -> Fault:
+    from traceback import format_exception  # Only a run that has gone wrong pays for this import.
+
     message = f"irsight failed while {doing}: {type(error).__name__}: {error}"
     return Fault(message, "".join(format_exception(error)))

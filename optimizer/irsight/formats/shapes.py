@@ -17,6 +17,9 @@ T = TypeVar("T")
 Parts = list[str]
 """A line cut at its holes: fixed text at even positions, holes at odd ones."""
 
+Bounds = tuple[int, int, int, int]
+"""The fields of an `Extent`, which are quicker to make."""
+
 MAX_SHAPES: Final = 20_000
 """Every half-typed line is a new shape, so the cache starts over when it is this full."""
 
@@ -65,10 +68,14 @@ class Sample:
         self._starts = [0, *accumulate(map(len, parts))]
 
     def extent(self, start: int, end: int) -> Extent:
+        return Extent(*self.bounds(start, end))
+
+    def bounds(self, start: int, end: int) -> Bounds:
         """Neither end may lie inside a hole."""
-        first = min(bisect_right(self._starts, start), len(self.parts)) - 1
-        last = max(first, bisect_right(self._starts, end - 1) - 1)
-        return Extent(first, start - self._starts[first], last, self._starts[last + 1] - end)
+        starts = self._starts
+        first = bisect_right(starts, start, 0, len(self.parts)) - 1
+        last = bisect_right(starts, end - 1, first + 1) - 1
+        return first, start - starts[first], last, starts[last + 1] - end
 
 
 class Shapes(Generic[T]):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -44,6 +44,9 @@ class Problem:
     suggestion: str | None = None
     refactoring: str | None = None
     """The title of the format's refactoring that cures it."""
+
+    def shifted(self, offset: int) -> "Problem":
+        return replace(self, span=Span(self.span.start + offset, self.span.end + offset))
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:

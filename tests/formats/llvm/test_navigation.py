@@ -6,7 +6,8 @@ import pytest
 
 from irsight.formats.base import Kind, Occurrence
 from irsight.formats.llvm import FORMAT
-from irsight.formats.llvm.syntax import Parsed, UnreadableError
+from irsight.formats.llvm.syntax import Parsed
+from irsight.formats.llvm.unreadable import UnreadableError
 from irsight.ir.text import Span, apply_edits
 from tests.formats.llvm.documents import opened
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Final
 
-from ...ir.text import SYNTAX_ERROR, nearest
+from ...ir.text import SYNTAX_ERROR, counted, nearest
 from ...ir.types import ANY, POINTER, Type
-from ..grammar import MAX_QUOTED
+from ..refusals import MAX_QUOTED, nearest_opcode
 from .lexical import is_name
 from .scope import Scope, Signature
 from .syntax import Complaints, Statement
@@ -139,7 +139,7 @@ class Checker:
     def _has(self, statement: Statement, places: list[int], count: int, noun: str, of: str) -> bool:
         if len(places) == count:
             return True
-        wanted = f"{count:d} {noun}{'s' * (count != 1)}" if count else f"no {noun}"
+        wanted = counted(count, noun) if count else f"no {noun}"
         place = places[count] if len(places) > count else statement.form.opcode
         self._complaints.at(statement, place, f"`{of}` takes {wanted}, not {len(places)}")
         return False
@@ -148,8 +148,7 @@ class Checker:
         if self._complaints.is_full:
             return
         opcode = statement.opcode[:MAX_QUOTED]
-        completions = (known for known in MEANINGS if known.startswith(opcode))
-        cure = nearest(opcode, completions) or nearest(opcode.lower(), MEANINGS)
+        cure = nearest_opcode(opcode, MEANINGS)
         if statement.form.target and not statement.form.words:
             if literal(statement.opcode):
                 cure = f"const {statement.opcode}"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ...ir.types import ANY, Type
 from ..base import Chunk
+from ..refusals import ReadError
 from ..shapes import Extent
-from .syntax import Complaints, RefusedError, Statement
+from .syntax import Complaints, Statement
 from .vocabulary import PRIMITIVES, innermost, pointer_to, struct_named
 
 
@@ -69,7 +70,7 @@ def _type_named(text: str) -> Type | None:
 def _signature(header: str) -> Signature | None:
     try:
         statement = Statement(header)
-    except RefusedError:
+    except ReadError:
         return None
 
     def type_of(extent: Extent) -> Type:

@@ -10,7 +10,8 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedInput
 
 from ...ir.text import INVALID_IR, LINE_END, SYNTAX_ERROR, Problem, Span, undefined
-from ..grammar import MAX_QUOTED, load_grammar, refusal
+from ..grammar import load_grammar, refusal
+from ..refusals import MAX_QUOTED, ReadError, refused
 from ..shapes import Extent, Parts, Sample, Shapes
 from .lexical import CHARACTER, NAME, NUMBER, QUOTED, TOKEN
 
@@ -60,21 +61,16 @@ class Form:
     path: str = ""
 
 
-class RefusedError(Exception):
-    def __init__(self, message: str, span: Span) -> None:
-        self.message, self.span = message, span
-
-
 class Statement:
     """It is the `syntax` of its instruction."""
 
     __slots__ = ("end", "form", "parts", "start")
 
     def __init__(self, code: str, start: int = 0) -> None:
-        """Raises `RefusedError`, with a span within `code`."""
+        """Raises `ReadError`, with a span within `code`."""
         if len(code) > MAX_STATEMENT:
             message = f"this statement is longer than the limit of {MAX_STATEMENT:,} characters"
-            raise RefusedError(message, Span(0, MAX_QUOTED))
+            raise refused(Span(0, MAX_QUOTED), message)
         self.parts: Parts
         if code[0] in "fs" and _IS_DECLARATION.match(code):
             self.parts = _HOLES.split(code)
@@ -133,15 +129,15 @@ def statements(code: str, complaints: Complaints) -> Iterator[Statement]:
         text = found[0].rstrip()
         try:
             yield Statement(text, start)
-        except RefusedError as error:
+        except ReadError as error:
             refused_until = max(refused_until, position)
             if unfinished := _first_line_if_whole(text, start):
                 unfinished.end = position = unfinished.end - 1
                 complaints.add(Span(position, position), "expected `;`", SYNTAX_ERROR, ";")
                 yield unfinished
                 continue
-            span = Span(start + error.span.start, start + error.span.end)
-            complaints.add(span, error.message, SYNTAX_ERROR)
+            span = error.problem.shifted(start).span
+            complaints.add(span, error.problem.message, SYNTAX_ERROR)
             if line_end := LINE_END.search(code, span.start, position):
                 position = line_end.end()
             complaints.excused.update(TOKEN.findall(code, start, position))
@@ -150,7 +146,7 @@ def statements(code: str, complaints: Complaints) -> Iterator[Statement]:
 def _first_line_if_whole(text: str, start: int) -> Statement | None:
     try:
         return Statement(LINE_END.split(text, maxsplit=1)[0].rstrip() + ";", start)
-    except RefusedError:
+    except ReadError:
         return None
 
 
@@ -162,12 +158,11 @@ def _parser() -> Lark:
 def _learn(sample: Sample) -> Form:
     if too_deep := _TOO_DEEP.search(sample.text):
         message = f"this type is nested deeper than the limit of {MAX_NESTING}"
-        raise RefusedError(message, Span(too_deep.start(), too_deep.start() + 1))
+        raise refused(Span(too_deep.start(), too_deep.start() + 1), message)
     try:
         tree = _parser().parse(sample.text)
     except UnexpectedInput as error:
-        problem = refusal(_parser(), error, sample.text, _DESCRIPTIONS)
-        raise RefusedError(problem.message, problem.span) from None
+        raise ReadError(refusal(_parser(), error, sample.text, _DESCRIPTIONS)) from None
     form = Form(str(tree.data))
     operands = {"WORD": form.words, "FUNCTION": form.functions, "LABEL": form.labels}
     for child in tree.children:

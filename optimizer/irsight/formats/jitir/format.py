@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from ...ir.code import Function, Instr
 from ...ir.text import SYNTAX_ERROR, Problem, Span, TextEdit
 from ..base import Chunk, Format, Module, Occurrence
+from ..refusals import ReadError
 from . import chunks, tokens
 from .opcodes import OPCODES
 from .reader import Reader, Signature
 from .statements import Line
-from .syntax import MAX_PROBLEMS, RefusedLineError, code_lines, parse
+from .syntax import MAX_PROBLEMS, code_lines, parse
 from .vocabulary import NAME
 from .writer import JitIrWriter
 
@@ -59,8 +60,8 @@ class JitIrModule(Module):
                 break
             try:
                 kind = parse(code)[0].kind
-            except RefusedLineError as error:
-                problems.append(error.problem(start))
+            except ReadError as error:
+                problems.append(error.problem.shifted(start))
                 kind = "refused"
             # The body of a function whose header is mistyped is one mistake, not one a line.
             if kind not in ("declaration", "refused") and not is_astray:

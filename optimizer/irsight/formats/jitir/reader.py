@@ -10,12 +10,13 @@ from ...ir.kinds import admits, needed_kinds
 from ...ir.text import INVALID_IR, SYNTAX_ERROR, Problem, Span, undefined
 from ...ir.types import BOOL, F64, I64, REFERENCE
 from ...ir.values import UNSET, Const, Var
+from ..refusals import ReadError
 from ..shapes import Extent
 from .chunks import function_name
 from .phis import PhiBinder, stray_blocks
 from .regions import Regions
 from .statements import LOWERINGS, Line, entry
-from .syntax import MAX_PROBLEMS, RefusedLineError, code_lines, parse
+from .syntax import MAX_PROBLEMS, code_lines, parse
 from .vocabulary import ACC, DIALECT
 
 _ANY_NAME: Final = re.compile(r"%?\w+", re.ASCII)
@@ -75,8 +76,8 @@ class Reader:
                 continue
             try:
                 form, parts = parse(code)
-            except RefusedLineError as error:
-                self._problems.append(error.problem(start))
+            except ReadError as error:
+                self._problems.append(error.problem.shifted(start))
                 self._excused.update(_ANY_NAME.findall(code), [ACC])
                 continue
             line = Line(form, parts, code, start, self._problems)

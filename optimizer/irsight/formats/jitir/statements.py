@@ -10,7 +10,7 @@ from ...ir.effects import ANY_ACCESS, THROWS
 from ...ir.text import INVALID_IR, SYNTAX_ERROR, Problem, Span, nearest
 from ...ir.types import ANY, BOOL, REFERENCE, Type
 from ...ir.values import UNSET, Value, Var, int_of
-from ..grammar import MAX_QUOTED
+from ..refusals import MAX_QUOTED
 from ..shapes import Extent, Parts
 from .syntax import MAX_PROBLEMS, Form
 from .vocabulary import (

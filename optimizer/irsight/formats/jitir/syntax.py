@@ -9,8 +9,9 @@ from typing import Final
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedInput
 
-from ...ir.text import SYNTAX_ERROR, Problem, Span, nearest
-from ..grammar import MAX_QUOTED, load_grammar, refusal
+from ...ir.text import Span
+from ..grammar import load_grammar, refusal, span_of
+from ..refusals import MAX_QUOTED, ReadError, nearest_opcode, refused
 from ..shapes import Extent, Parts, Sample, Shapes
 from .opcodes import OPCODES
 from .vocabulary import ACC, NAME
@@ -55,15 +56,6 @@ class Form:
     sunk: list["Form"] = field(default_factory=list)
 
 
-class RefusedLineError(Exception):
-    def __init__(self, message: str, span: Span, suggestion: str | None = None) -> None:
-        self._message, self._span, self._suggestion = message, span, suggestion
-
-    def problem(self, line_start: int) -> Problem:
-        span = Span(line_start + self._span.start, line_start + self._span.end)
-        return Problem(SYNTAX_ERROR, span, self._message, self._suggestion)
-
-
 def code_lines(text: str) -> Iterator[tuple[int, str]]:
     """The offset and text of what each line holds besides blanks and its comment, if anything."""
     for line in _LINE.finditer(text):
@@ -74,7 +66,7 @@ def code_lines(text: str) -> Iterator[tuple[int, str]]:
 def parse(code: str) -> tuple[Form, Parts]:
     if len(code) > MAX_LINE:
         message = f"this line is longer than the limit of {MAX_LINE:,} characters"
-        raise RefusedLineError(message, Span(0, MAX_QUOTED))
+        raise refused(Span(0, MAX_QUOTED), message)
     return _SHAPES.match(code)
 
 
@@ -122,7 +114,7 @@ def _fill(form: Form, tree: Tree[Token], sample: Sample) -> Form:
             form.operands.append(Extent(first.first, first.head, last.last, last.tail))
         elif not NAME.fullmatch(tokens[0]):
             message = f"expected a {child.data}, found `{tokens[0][:MAX_QUOTED]}`"
-            raise RefusedLineError(message, _span(tokens[0]))
+            raise refused(span_of(tokens[0]), message)
         elif child.data == "shape":
             form.subject = _extent(sample, tokens[0])
         else:
@@ -130,23 +122,18 @@ def _fill(form: Form, tree: Tree[Token], sample: Sample) -> Form:
     return form
 
 
-def _span(token: Token) -> Span:
-    start = token.start_pos or 0
-    return Span(start, start + len(token))
-
-
 def _extent(sample: Sample, token: Token) -> Extent:
-    return sample.extent(*_span(token))
+    return sample.extent(*span_of(token))
 
 
-def _explained(error: UnexpectedInput, line: str) -> RefusedLineError:
+def _explained(error: UnexpectedInput, line: str) -> ReadError:
     expected = getattr(error, "expected", None) or getattr(error, "allowed", None) or ()
     if "BINARY" in expected:
         return _bad_opcode(line)
     takes_value = "REGISTER" in expected
     descriptions = {**_DESCRIPTIONS, "WORD": "a literal" if takes_value else _wanted_name(line)}
     problem = refusal(_parser(), error, line, descriptions)
-    return RefusedLineError(problem.message, problem.span)
+    return ReadError(problem)
 
 
 def _wanted_name(line: str) -> str:
@@ -160,28 +147,27 @@ def _opcode_position(line: str) -> re.Match[str]:
     return before
 
 
-def _bad_opcode(line: str) -> RefusedLineError:
+def _bad_opcode(line: str) -> ReadError:
     before = _opcode_position(line)
     target = NAME.match(line, before.start(1)) if before[1] else None
     if target and target[0] != ACC:
         message = f"expected a register, found `{target[0][:MAX_QUOTED]}`"
-        return RefusedLineError(message, Span(*target.span()), "%" + target[0])
+        return refused(Span(*target.span()), message, "%" + target[0])
     start = before.end()
     word = NAME.match(line, start)
     if word is None:
         found = f"`{line[start]}`" if line[start:] else "the end of the line"
         span = Span(start, min(start + 1, len(line)))
-        return RefusedLineError(f"expected an instruction, found {found}", span)
+        return refused(span, f"expected an instruction, found {found}")
     opcode, span = word[0][:MAX_QUOTED], Span(*word.span())
     if opcode in ("func", "declare"):
-        return RefusedLineError(f"`{opcode}` must begin its line", span)
+        return refused(span, f"`{opcode}` must begin its line")
     if opcode in OPCODES:
         lack = "has no result to assign" if before[1] else "needs a destination, such as `%d =`"
-        return RefusedLineError(f"`{opcode}` {lack}", span)
-    completions = (known for known in OPCODES if known.startswith(opcode))
-    suggestion = nearest(opcode, completions) or nearest(opcode.lower(), OPCODES)
+        return refused(span, f"`{opcode}` {lack}")
+    suggestion = nearest_opcode(opcode, OPCODES)
     hint = f"; did you mean `{suggestion}`?" if suggestion else ""
-    return RefusedLineError(f"expected an instruction, found `{opcode}`{hint}", span, suggestion)
+    return refused(span, f"expected an instruction, found `{opcode}`{hint}", suggestion)
 
 
 _SHAPES: Final = Shapes(_HOLES, _learn)

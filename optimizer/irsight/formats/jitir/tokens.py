@@ -7,8 +7,9 @@ from typing import Final
 
 from ...ir.text import Span, TextEdit, line_start
 from ..base import Kind, Occurrence
+from ..refusals import ReadError
 from .opcodes import OPCODES
-from .syntax import RefusedLineError, code_lines, parse
+from .syntax import code_lines, parse
 from .vocabulary import ACC, NAME, TESTS, range_members
 
 TOKEN: Final = re.compile(r"(?a:[%@$]\w+|acc\b|-?\w+(?:[.+-]\w+)*)|\.\.|\S")
@@ -73,7 +74,7 @@ def tidy(text: str) -> Iterator[TextEdit]:
     for start, code in code_lines(text):
         try:
             form, _ = parse(code)
-        except RefusedLineError:
+        except ReadError:
             continue
         is_flush = form.label or form.kind in ("header", "closing", "declaration")
         gaps = [TextEdit(line_start(text, start), start, "" if is_flush else INDENT)]

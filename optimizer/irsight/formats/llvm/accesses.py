@@ -8,7 +8,7 @@ from ...ir.details import RAW, Access, Storage
 from ...ir.types import ANY, ARRAY, BOOL, FLOAT, INTEGER, OTHER, POINTER, STRUCT, Type
 from .attributes import Attributes
 from .meaning import Lowering
-from .syntax import Node
+from .parser import Node
 
 _ORDERINGS: Final = frozenset(
     {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}

@@ -7,7 +7,8 @@ from ...ir.arithmetic import signed
 from ...ir.details import Step
 from ...ir.types import ANY, INTEGER, POINTER, STRUCT, VECTOR, Type
 from ...ir.values import Const
-from .syntax import Node, Parsed
+from .parser import Node
+from .syntax import Parsed
 from .types import Types, is_scalable, lane
 
 MAX_LANES: Final = 1024

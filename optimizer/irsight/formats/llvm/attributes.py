@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from ...ir.effects import ANY_ACCESS, CAPTURES, LOADS, STORES
@@ -26,6 +27,7 @@ class Memory(NamedTuple):
         return Memory(*(a & b for a, b in zip(self, limit, strict=True)))
 
 
+_UNLIMITED: Final = Memory()
 _PLACES: Final = {
     "argmemonly": Memory(hidden=0, other=0),
     "inaccessiblememonly": Memory(arguments=0, other=0),
@@ -34,6 +36,7 @@ _PLACES: Final = {
 }
 
 
+@lru_cache
 def split_attribute(text: str) -> tuple[str, str]:
     found = _PARTS.match(text)
     return (found[1], (found[2] or found[3] or "").strip()) if found else (text, "")
@@ -44,13 +47,18 @@ def number(attributes: Attributes, name: str, default: int = 0) -> int:
     return int(text) if text.isdecimal() and len(text) <= 20 else default
 
 
-def memory_of(attributes: Attributes) -> Memory:
-    memory = _stated_memory(attributes["memory"]) if "memory" in attributes else Memory()
-    for word in _PLACES.keys() & attributes.keys():
-        memory = memory.within(_PLACES[word])
+def memory_of(*promises: Attributes) -> Memory:
+    """What keeps all of them."""
+    memory = _UNLIMITED
+    for attributes in filter(None, promises):
+        if "memory" in attributes:
+            memory = memory.within(_stated_memory(attributes["memory"]))
+        for word in _PLACES.keys() & attributes.keys():
+            memory = memory.within(_PLACES[word])
     return memory
 
 
+@lru_cache
 def _stated_memory(text: str) -> Memory:
     places = {}
     for item in text.split(","):

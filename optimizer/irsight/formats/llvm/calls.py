@@ -24,12 +24,12 @@ from ...ir.effects import (
 from ...ir.types import ANY, BOOL, FLOAT, I8, I64, INTEGER, POINTER, Type
 from ...ir.values import int_const
 from .addresses import Operand
-from .attributes import Attributes, access_of, memory_of
+from .attributes import Attributes, access_of, memory_of, split_attribute
 from .intrinsics import implied_attributes
 from .lexical import canonical
 from .meaning import FAST_MATH, FRAGILE, MUST_TAIL, PASSES_ON, REENTERS, UNBOUND, Lowering
+from .parser import Node
 from .symbols import Header
-from .syntax import Node
 from .types import LABEL, METADATA, TOKEN, VOID, Signature
 
 BYTE: Final = Access(RAW, I8, 1)
@@ -42,7 +42,7 @@ _RETURNS_TWICE: Final = re.compile(
 )
 _PINNING: Final = frozenset({"convergent", "strictfp", "returns_twice", "noduplicate", "nomerge"})
 _COPIED: Final = frozenset({"byval", "inalloca", "preallocated", "swifterror"})
-_RESULT_PROMISES: Final = frozenset({"noundef", "nonnull", "range", "nofpclass", "align"})
+_DROPPABLE: Final = FAST_MATH | {"noundef", "nonnull", "range", "nofpclass", "align"}
 _UNDEFINED_IF_BROKEN: Final = frozenset({"noundef", "dereferenceable", "dereferenceable_or_null"})
 
 
@@ -134,9 +134,14 @@ class _Site:
         declared = self._header.attributes if self._header else {}
         implied = implied_attributes(self.name)
         self.attributes = {**implied, **declared, **own}
-        self._memory = memory_of(implied).within(memory_of(declared)).within(memory_of(own))
+        self._memory = memory_of(implied, declared, own)
+        stated = self._header.parameters if self._header else ()
+        self._parameters = [argument.attributes for argument in self.arguments]
+        """Of each argument, the attributes here and in the declaration."""
+        for position, parameter in enumerate(stated[: len(self.arguments)]):
+            self._parameters[position] = {**parameter.attributes, **self._parameters[position]}
         self._is_mismatched = self._header is not None and not at.types.agree(
-            at.types.function(self._header.signature), at.types.function(self.signature)
+            *map(at.types.function, (self._header.signature, self.signature))
         )
 
     def check(self) -> None:
@@ -145,9 +150,8 @@ class _Site:
             raise parsed.invalid(self.callee, f"`{self.name}` is declared with another type")
         if self.signature.result is TOKEN and not is_intrinsic:
             raise parsed.invalid(self.callee, "only an intrinsic can return a `token`")
-        for position, argument in enumerate(self.arguments):
-            is_local = any(operand.constant is None for operand in argument.operands)
-            if is_local and "immarg" in self._parameter(position):
+        for argument, attributes in zip(self.arguments, self._parameters, strict=True):
+            if "immarg" in attributes and any(o.constant is None for o in argument.operands):
                 raise parsed.invalid(argument.node, "this argument must be a constant")
         arguments = self._at.node.one("arguments")
         if self._at.opcode == "musttail":
@@ -179,7 +183,7 @@ class _Site:
             or self.signature.result is TOKEN
             or not _PINNING.isdisjoint(self.attributes)
             or any(a.type in (LABEL, METADATA, TOKEN) and a.operands for a in self.arguments)
-            or any(_COPIED.intersection(self._parameter(i)) for i in range(len(self.arguments)))
+            or not all(map(_COPIED.isdisjoint, self._parameters))
         )
 
     def take_callee(self) -> None:
@@ -241,11 +245,10 @@ class _Site:
 
     def as_call(self) -> None:
         at, result = self._at, self.signature.result
-        droppable = FAST_MATH | _RESULT_PROMISES
         rest = []
         for node in self._prefix_nodes:
             text = at.parsed.text(node)
-            if re.split(r"\W", text)[0] in droppable:
+            if split_attribute(text)[0] in _DROPPABLE:
                 at.meaning.flags[text] = node
             else:
                 rest.append(text)
@@ -265,18 +268,10 @@ class _Site:
     def _metadata(self) -> list[str]:
         return [self._at.parsed.text(a.node) for a in self.arguments if a.type is METADATA]
 
-    def _parameter(self, position: int) -> Attributes:
-        declared = self._header.parameters if self._header else ()
-        return {
-            **(declared[position] if position < len(declared) else {}),
-            **self.arguments[position].attributes,
-        }
-
     def _access(self) -> list[int]:
         allowed = self._memory.arguments | CAPTURES
         access = []
-        for position, argument in enumerate(self.arguments):
-            attributes = self._parameter(position)
+        for argument, attributes in zip(self.arguments, self._parameters, strict=True):
             use = access_of(attributes) & allowed | CAPTURES * ("returned" in attributes)
             access += [0 if argument.type.kind in (INTEGER, FLOAT) else use] * len(
                 argument.operands

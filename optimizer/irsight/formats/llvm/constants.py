@@ -25,8 +25,9 @@ from ...ir.values import Const, float_const, int_const, named_const, null
 from .addresses import Operand, step_of
 from .casts import cast_fault
 from .lexical import canonical, unescaped
+from .parser import Node
 from .symbols import Symbols
-from .syntax import TABLE_RUN, Node, Parsed
+from .syntax import TABLE_RUN, Parsed
 from .types import TOKEN, VOID, lane
 
 MAX_DIGITS: Final = 1000

@@ -5,7 +5,8 @@ from typing import Final
 
 from ...ir.text import SYNTAX_ERROR
 from .constants import Constants
-from .syntax import Node, Parsed
+from .parser import Node
+from .syntax import Parsed
 from .types import LABEL, TOKEN, VOID
 
 _METADATA: Final = re.compile(r"!\d+ = (?:distinct )?!(?:\{.*\}|\w+\(.*\))")
@@ -14,13 +15,13 @@ _NOT_VALUES: Final = ("attribute", "attachment")
 
 
 def check_entity(constants: Constants, line: str) -> None:
-    """Raises `StatementError`. Metadata, which is half of a file built with -g, is skimmed."""
+    """Raises `ReadError`. Metadata, which is half of a file built with -g, is skimmed."""
     if (_METADATA.fullmatch(line) and _is_one_node(line)) or _SUMMARY.match(line):
         return
     parsed = Parsed(line, "entity")
     node, symbols, types = parsed.root.children[0], constants.symbols, constants.types
     if node.kind == "header":
-        symbols.read_header(parsed)
+        symbols.read_header(line)
     elif node.kind == "variable":
         _check_variable(constants, parsed, node)
     elif node.kind != "use_order":

@@ -18,6 +18,8 @@ LABEL: Final = re.compile(rf"{NAME}:")
 BLOCK_ADDRESS: Final = re.compile(rf"blockaddress\s*\(\s*(@{NAME})\s*,\s*(%{NAME})\s*\)")
 
 _BARE: Final = re.compile(rf"(?!\d){NAME_CHARACTER}+")
+_PLAINLY_QUOTED: Final = re.compile(rf'"{NAME_CHARACTER}*+[ !#-\[\]-~]++"')
+"""It needs its quotes, and no escape."""
 _HIDING: Final = re.compile(rf"({COMMENT}|{STRING})")
 _BACKSLASH: Final = re.compile(rb"\\(?:\\|(?![0-9a-fA-F]{2}))")
 """One that stands for itself: doubled, or before anything but two hexadecimal digits."""
@@ -35,6 +37,8 @@ class Masked(NamedTuple):
 
 
 def masked(text: str) -> Masked:
+    if ";" not in text and '"' not in text and "/" not in text:
+        return Masked(text, text)
     code = _HIDING.split(text)
     skeleton = code.copy()
     for index in range(1, len(code), 2):
@@ -57,6 +61,8 @@ def is_numbered(name: str) -> bool:
 def canonical(name: str) -> str:
     """The one spelling of a name with a sigil: `%"\\61"` is `%a`, and `%01` is `%1`."""
     if name.startswith('"', 1):
+        if _PLAINLY_QUOTED.fullmatch(name, 1):
+            return name
         return name[0] + quoted(unescaped(name[2:-1]))
     if name.startswith("0", 1) and is_numbered(name):
         return name[0] + (name[1:].lstrip("0") or "0")

@@ -9,7 +9,8 @@ from ...ir.ops import Op
 from ...ir.types import ANY, Type
 from .addresses import Operand
 from .constants import Constants
-from .syntax import Node, Parsed
+from .parser import Node
+from .syntax import Parsed
 from .types import VOID, lane
 
 FAST_MATH: Final = frozenset({"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"})

@@ -22,7 +22,7 @@ from .numbering import Names, can_be_named, consecutive, descriptive, numbered
 from .reader import Reader, withhold_advice
 from .scope import MAX_GUESSES, RENUMBER
 from .source import operand_span
-from .statements import INSIDE, OUTSIDE, Statements, shifted
+from .statements import INSIDE, OUTSIDE, Statements
 from .symbols import Symbols
 from .templates import Templates
 from .types import types_for
@@ -82,7 +82,7 @@ class LlvmModule(Module):
         for first, last, is_function in sections(views.skeleton):
             if is_function:
                 inner = text[first:last]
-                problems += [shifted(p, first) for p in self._read(inner, masked(inner)).problems]
+                problems += [p.shifted(first) for p in self._read(inner, masked(inner)).problems]
                 ranges.append((first, last))
                 continue
             for start, end, problem in statements.between(first, last):

@@ -10,16 +10,16 @@ from ...ir.dialect import Dialect
 from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span
 from ...ir.types import Type
 from ...ir.values import Var
+from ..refusals import ReadError
 from .calls import BYTE
 from .chunks import outline
 from .lexical import BLANKS, GLOBAL, Masked, canonical, is_numbered
 from .meaning import ENDS_BLOCK, FRAGILE, REENTERS, RIGID, UNBOUND
 from .scope import Scope
 from .source import Source, Written
-from .statements import INSIDE, Statements, shifted
+from .statements import INSIDE, Statements
 from .structure import structure_problems
 from .symbols import Header, Symbols
-from .syntax import Parsed, StatementError
 from .templates import Templates
 
 DIALECT: Final = Dialect(reassigns=False, poison=True, bulk=BYTE, sigil="%", separator=".")
@@ -82,27 +82,20 @@ class Reader:
         if name := GLOBAL.search(line):
             function.name = canonical(name[0])
         try:
-            parsed = Parsed(line, "entity")
-            header = self._header = self._symbols.read_definition(parsed)
-        except StatementError as error:
-            self._problems.append(shifted(error.problem, start))
+            header = self._header = self._symbols.read_header(line)
+        except ReadError as error:
+            self._problems.append(error.problem.shifted(start))
             scope.give_up_on(line, is_header=True)
             return
-        node = parsed.root.children[0]
         parameters = []
-        for index, written in enumerate(node.one("parameters").all("parameter")):
-            last = written.children[-1]
-            first, stop = (start + offset for offset in parsed.span(last))
-            is_named = last.kind == "LOCAL"
-            label = (
-                scope.declare(parsed.text(last), first, stop - first)
-                if is_named
-                else scope.next_name()
-            )
-            parameter = scope.values[label] = Var(label, header.signature.parameters[index])
-            parameter.region = self._symbols.region_of_parameter(header.parameters[index])
+        for written, type_ in zip(header.parameters, header.signature.parameters, strict=True):
+            stop = start + len(line) + written.end
+            first = stop - len(written.name)
+            label = scope.declare(written.name, first, stop - first) if written.name else None
+            parameter = Var(label or scope.next_name(), type_)
+            scope.values[parameter.name], parameter.region = parameter, written.region
             parameters.append(parameter)
-            self._source.parameters.append(Span(first if is_named else stop, stop))
+            self._source.parameters.append(Span(first, stop))
         function.header.define(parameters)
 
     def _read_body(self, first: int, last: int) -> None:
@@ -226,7 +219,7 @@ class Reader:
         function.reentered = bool(traits & REENTERS)
         function.reshapable = not traits & RIGID
         function.replaceable = header is None or self._symbols.is_replaceable(header)
-        if header is not None and _OWN_BULK.intersection([header.name, *header.attributes]):
+        if header is not None and not _OWN_BULK.isdisjoint([function.name, *header.attributes]):
             function.dialect = replace(DIALECT, bulk=None)
         if header is not None and _OWN_HEAP.intersection(header.attributes):
             for instr in function.instructions():

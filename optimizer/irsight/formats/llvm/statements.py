@@ -6,14 +6,14 @@ grammar refuses a guess is it joined to the next, or cut into smaller ones.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import Final, Generic, TypeVar
 
-from ...ir.text import LINE_END, Problem, Span, line_start
+from ...ir.text import LINE_END, Problem, line_start
+from ..refusals import ReadError
 from .lexical import BLANKS, NAME, WORD_END, WORD_START, Masked
 from .opcodes import OPCODES
-from .syntax import StatementError, UnreadableError
+from .unreadable import UnreadableError
 
 T = TypeVar("T")
 
@@ -46,10 +46,6 @@ OUTSIDE: Final = Boundaries(
 )
 
 
-def shifted(problem: Problem, offset: int) -> Problem:
-    return replace(problem, span=Span(problem.span.start + offset, problem.span.end + offset))
-
-
 class Statements(Generic[T]):
     def __init__(self, text: Masked, boundaries: Boundaries, read: Callable[[str], T]) -> None:
         self._code, self._skeleton = text
@@ -71,8 +67,8 @@ class Statements(Generic[T]):
                 outcome = read(line)
             except UnreadableError as error:
                 yield from self._recovered(start, end, error)
-            except StatementError as error:
-                yield start, end, shifted(error.problem, start)
+            except ReadError as error:
+                yield start, end, error.problem.shifted(start)
             else:
                 yield start, end, outcome
 
@@ -127,7 +123,7 @@ class Statements(Generic[T]):
         for gap in reversed(gaps):
             pending.append((gap.end(), end))
             end = gap.start()
-        return start, end, shifted(error.problem, start)
+        return start, end, error.problem.shifted(start)
 
     def _attempt(self, start: int, end: int) -> tuple[int, T | Problem | UnreadableError]:
         line = self._code[start:end].rstrip(BLANKS)
@@ -135,8 +131,8 @@ class Statements(Generic[T]):
             return start + len(line), self._read(line)
         except UnreadableError as error:
             return start + len(line), error
-        except StatementError as error:
-            return start + len(line), shifted(error.problem, start)
+        except ReadError as error:
+            return start + len(line), error.problem.shifted(start)
 
     def _on_one_line(self, start: int, end: int) -> bool:
         return LINE_END.search(self._skeleton, start, end) is None

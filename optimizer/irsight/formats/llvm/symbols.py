@@ -6,10 +6,11 @@ from typing import Final, NamedTuple
 
 from ...ir.types import ANY, Type
 from ...ir.values import Const, Region
+from ..refusals import ReadError
 from .attributes import Attributes, number, split_attribute
-from .lexical import canonical
-from .statements import shifted
-from .syntax import Node, Parsed, StatementError
+from .lexical import GLOBAL, canonical
+from .parser import Node
+from .syntax import Parsed
 from .types import TOKEN, Signature, Types
 
 INTERPOSABLE: Final = frozenset({"weak", "linkonce", "extern_weak", "common"})
@@ -20,13 +21,23 @@ MAX_IMPLIED_ALIGN: Final = 4
 """What LLVM assumes of an `i64` when no layout is stated."""
 
 
-class Header(NamedTuple):
+class Parameter(NamedTuple):
+    attributes: Attributes
+    region: Region | None
     name: str
+    """As it is written; empty if it is not."""
+    end: int
+    """Counted back from the end of the header, so not positive."""
+
+
+class Header(NamedTuple):
+    """All but the function's name, so that many functions share one."""
+
     signature: Signature
     prefix: Attributes
     """Linkage, calling convention and the attributes of the result."""
     attributes: Attributes
-    parameters: tuple[Attributes, ...]
+    parameters: tuple[Parameter, ...]
     is_definition: bool
     has_personality: bool
 
@@ -41,6 +52,7 @@ class Symbols:
         """What each written attribute or group adds."""
         self._addresses: dict[str, Const] = {}
         self._headers: dict[str, Header] = {}
+        self._around_names: dict[tuple[str, str], Header] = {}
 
     def attributes(self, parsed: Parsed, nodes: Iterable[Node]) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -72,25 +84,29 @@ class Symbols:
         """None if the global is not defined. Its type is ANY if the definition is broken."""
         if name not in self._addresses and name in self._definitions:
             self._addresses[name] = address = Const(ANY, name)
-            with suppress(StatementError):
-                if name in self._headers:
-                    self._describe_function(address)
+            with suppress(ReadError):
+                definition = self._definitions[name]
+                if definition.startswith("@"):
+                    self._describe_data(address, Parsed(definition, "entity"))
                 else:
-                    self._describe(address, Parsed(self._definitions[name], "entity"))
+                    self._describe_function(address, self.read_header(definition))
         return self._addresses.get(name)
 
     def header(self, name: str) -> Header | None:
         self.address(name)
         return self._headers.get(name)
 
-    def read_definition(self, parsed: Parsed) -> Header:
-        """As `read_header`, and callers need not parse it again."""
-        header = self.read_header(parsed)
-        if self._definitions.get(header.name) == parsed.line:
-            self._headers[header.name] = header
-        return header
+    def read_header(self, line: str) -> Header:
+        name = GLOBAL.search(line)
+        # An `@` in a string is not the name, and an intrinsic may do what others may not.
+        if name is None or '"' in line[: name.start()] or "llvm." in canonical(name[0]):
+            return self._header_of(Parsed(line, "entity"))
+        around = line[: name.start()], line[name.end() :]
+        if around not in self._around_names:
+            self._around_names[around] = self._header_of(Parsed(line, "entity"))
+        return self._around_names[around]
 
-    def read_header(self, parsed: Parsed) -> Header:
+    def _header_of(self, parsed: Parsed) -> Header:
         node = parsed.root.children[0]
         result, parameters = node.one("type"), node.one("parameters")
         before = node.children.index(result)
@@ -101,11 +117,10 @@ class Symbols:
         for type_ in signature.parameters:
             self.types.placement(type_)
         return Header(
-            name,
             signature,
             self.attributes(parsed, node.children[:before]),
             self.attributes(parsed, node.children[before:]),
-            tuple(self.attributes(parsed, p.children) for p in parameters.all("parameter")),
+            tuple(self._parameter(parsed, p) for p in parameters.all("parameter")),
             parsed.text(node.children[0]) == "define",
             "personality" in map(parsed.text, node.all("PREFIX")),
         )
@@ -114,7 +129,13 @@ class Symbols:
         may_be_interposed = self._interposes and _LOCAL.isdisjoint(header.prefix)
         return may_be_interposed or not _REPLACEABLE.isdisjoint(header.prefix)
 
-    def region_of_parameter(self, attributes: Attributes) -> Region | None:
+    def _parameter(self, parsed: Parsed, node: Node) -> Parameter:
+        attributes, last = self.attributes(parsed, node.children), node.children[-1]
+        name = parsed.text(last) if last.kind == "LOCAL" else ""
+        end = parsed.span(last).end - len(parsed.line)
+        return Parameter(attributes, self._region(attributes), name, end)
+
+    def _region(self, attributes: Attributes) -> Region | None:
         copied = self.types.parse(attributes["byval"]) if attributes.get("byval") else None
         extent = max(number(attributes, "dereferenceable"), _extent(copied or ANY))
         distinct = "noalias" in attributes or "byval" in attributes
@@ -141,31 +162,27 @@ class Symbols:
         try:
             inner = Parsed(argument, "type")
             self.types.read(inner, inner.root)
-        except StatementError as error:
+        except ReadError as error:
             start, end = parsed.span(node)
-            raise StatementError(
-                shifted(error.problem, parsed.line.rfind(argument, start, end))
+            raise ReadError(
+                error.problem.shifted(parsed.line.rfind(argument, start, end))
             ) from None
 
     def _group(self, name: str) -> Attributes:
         if name not in self._groups:
             self._groups[name] = {}
-            with suppress(StatementError, KeyError):
+            with suppress(ReadError, KeyError):
                 parsed = Parsed(self._definitions[name], "entity")
                 self._groups[name] = self.attributes(parsed, parsed.root.children[0].children)
         return self._groups[name]
 
-    def _describe_function(self, address: Const) -> None:
-        header, types = self._headers[address.name], self.types
+    def _describe_function(self, address: Const, header: Header) -> None:
+        self._headers[address.name], types = header, self.types
         space = self.space(header.attributes, types.layout.program_space)
         address.type = types.pointer(types.function(header.signature), space)
 
-    def _describe(self, address: Const, parsed: Parsed) -> None:
+    def _describe_data(self, address: Const, parsed: Parsed) -> None:
         node, types = parsed.root.children[0], self.types
-        if node.kind == "header":
-            self._headers[address.name] = self.read_header(parsed)
-            self._describe_function(address)
-            return
         content = types.read(parsed, node.one("type"))
         attributes = self.attributes(parsed, node.children)
         if node.kind == "alias":

@@ -110,7 +110,7 @@ class Templates:
         self._count = 0
 
     def match(self, line: str) -> tuple[Template, Parts] | None:
-        """None for a label. Raises `StatementError`."""
+        """None for a label. Raises `ReadError`."""
         if line[-1] == ":" and LABEL.fullmatch(line):
             return None
         parts = _HOLES.split(line)

@@ -20,9 +20,12 @@ from ...ir.types import (
     Type,
     integer,
 )
+from ..refusals import ReadError
 from .layout import Layout
 from .lexical import canonical
-from .syntax import MAX_NESTING, Node, Parsed, StatementError
+from .parser import Node
+from .syntax import Parsed
+from .tokens import MAX_NESTING
 
 MAX_WIDTH: Final = 1 << 23
 MAX_RENAMINGS: Final = 3
@@ -79,6 +82,7 @@ class Types:
         self.spaces: dict[Type, int] = {}
         """The address space of each pointer type."""
         self._definitions = definitions
+        self._functions: dict[Signature, Type] = {}
         self._written: dict[str, Type] = {}
         self._interned: dict[str, Type] = dict(_WORDS)
         self._members: dict[Type, Sequence[Type]] = {}
@@ -99,7 +103,7 @@ class Types:
         try:
             parsed = Parsed(text, "type")
             return self.read(parsed, parsed.root)
-        except StatementError:
+        except ReadError:
             return None
 
     def agree(self, a: Type, b: Type) -> bool:
@@ -122,9 +126,11 @@ class Types:
         return type_
 
     def function(self, signature: Signature) -> Type:
+        if known := self._functions.get(signature):
+            return known
         result, parameters, is_variadic = signature
         form = "{} (" + ", ".join(["{}"] * len(parameters) + ["..."] * is_variadic) + ")"
-        type_ = self._composed(OTHER, form, (result, *parameters))
+        type_ = self._functions[signature] = self._composed(OTHER, form, (result, *parameters))
         self.signatures[type_], self._placements[type_] = signature, _UNSIZED
         return type_
 
@@ -292,7 +298,7 @@ class Types:
     def _named(self, parsed: Parsed, node: Node) -> Type:
         name = canonical(parsed.text(node))
         if name not in self._definitions:
-            raise StatementError(undefined("type", name, parsed.span(node), self._definitions))
+            raise ReadError(undefined("type", name, parsed.span(node), self._definitions))
         if name not in self._interned and not _STRUCT_BODY.search(self._definitions[name]):
             if len(self._renaming) >= MAX_RENAMINGS:
                 return ANY
@@ -307,7 +313,7 @@ class Types:
             parsed = Parsed(self._definitions[name], "entity")
             bodies = parsed.root.children[0].all("type")
             return self._outline(parsed, bodies[0]) if bodies else None
-        except StatementError:  # It is reported where it is written.
+        except ReadError:  # It is reported where it is written.
             return None
 
     def _composed(self, kind: str, form: str, parts: Sequence[Type]) -> Type:

@@ -6,8 +6,9 @@ from typing import Final, NamedTuple
 
 from ...ir import ops
 from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem, Span
+from ..refusals import ReadError
 from .lines import LOOKS_LIKE_CODE, body_lines, coloured_span, sections_of, without_comment
-from .syntax import BadCodeError, Code, Operand, UnknownOpcodeError, decode, decode_snapshot, plain
+from .syntax import Code, Operand, UnknownOpcodeError, decode, decode_snapshot, plain
 
 MAX_ERRORS: Final = 100
 """After this many in a trace, the rest of it is not read."""
@@ -68,7 +69,7 @@ class Listing:
                     code = decode(written)
                     line = Line(parts, end, code, code.operands)
                     (self.phis if code.opcode.op is ops.PHI else lines).append(line)
-            except BadCodeError as error:
+            except ReadError as error:
                 self._refuse(parts, error)
             if len(self.problems) >= MAX_ERRORS:
                 break
@@ -90,7 +91,7 @@ class Listing:
             expected = "`....`" if "SNAP" in code else "a reference such as `0001`"
             self.problems.append(Problem(SYNTAX_ERROR, span, f"expected {expected} here"))
 
-    def _refuse(self, parts: re.Match[str], error: BadCodeError) -> None:
+    def _refuse(self, parts: re.Match[str], error: ReadError) -> None:
         self.unread.add(parts["reference"])
         span = coloured_span(parts["code"], error.problem.span, parts.start("code"))
         if isinstance(error, UnknownOpcodeError):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...ir.text import Span
 from ..base import Kind, Occurrence
+from ..refusals import ReadError
 from .lines import HEADLESS, body_lines, coloured_span, sections_of
 from .listing import LOOP
 from .lowering import BASE
@@ -13,7 +14,6 @@ from .syntax import (
     HEAD,
     MAX_LENGTH,
     REFERENCE,
-    BadCodeError,
     Operand,
     decode,
     plain,
@@ -68,6 +68,6 @@ def _operands(written: str, start: int) -> Iterator[Operand]:
     if '"' in written and not written.startswith("SNAP"):
         try:  # Only the number of operands can tell where a string ends.
             return iter(decode(written).operands)
-        except BadCodeError:
+        except ReadError:
             pass
     return references(plain(written), start)

@@ -14,8 +14,9 @@ from typing import Final, NamedTuple
 from lark import Lark, Token
 from lark.exceptions import UnexpectedInput
 
-from ...ir.text import SYNTAX_ERROR, Problem, Span, nearest, printable
-from ..grammar import MAX_QUOTED, load_grammar, refusal
+from ...ir.text import NO_ADVICE, Problem, Span, nearest, printable
+from ..grammar import load_grammar, refusal, span_of
+from ..refusals import MAX_QUOTED, ReadError, refused
 from ..shapes import Extent, Sample, Shapes
 from .lines import COLOUR, without_comment
 from .opcodes import OPCODES, TYPES, Opcode
@@ -50,19 +51,7 @@ _DESCRIPTIONS: Final = {
 }
 
 
-class BadCodeError(Exception):
-    def __init__(self, span: Span, message: str, suggestion: str | None = None) -> None:
-        self.problem = Problem(SYNTAX_ERROR, span, message, suggestion)
-
-    def quote(self, code: str) -> None:
-        """Mark and name the whole word that was found, as it is written."""
-        expected, found, _ = self.problem.message.partition(", found `")
-        if found and (word := _WORD.match(code, self.problem.span.start)):
-            message = f"{expected}{found}{printable(word[0][:MAX_QUOTED])}`"
-            self.problem = replace(self.problem, span=Span(*word.span()), message=message)
-
-
-class UnknownOpcodeError(BadCodeError):
+class UnknownOpcodeError(ReadError):
     """It resembles none that we know, so it may be from another version."""
 
 
@@ -103,7 +92,7 @@ def decode(written: str) -> Code:
         return _decode(code, code)
     try:
         return _decode(code, _PAIRED.sub(_masked, code))
-    except BadCodeError:
+    except ReadError:
         return _decode(code, _OUTERMOST.sub(_masked, code))
 
 
@@ -116,7 +105,7 @@ def decode_snapshot(written: str) -> tuple[Operand, ...]:
     if head[3] is None:
         expected = "`]`" if head[2] else "`[`" if head[1] else "a number such as `#1`"
         end = len(code) if head[2] else head.end()
-        raise BadCodeError(Span(end, min(end + 1, len(code))), f"expected {expected}")
+        raise refused(Span(end, min(end + 1, len(code))), f"expected {expected}")
     return tuple(references(code, head.start(2)))
 
 
@@ -132,7 +121,7 @@ def references(code: str, start: int = 0) -> Iterator[Operand]:
 
 def _within_limit(written: str) -> str:
     if len(written) > MAX_LENGTH:
-        raise BadCodeError(Span(0, 1), f"this line is longer than {MAX_LENGTH:,} characters")
+        raise refused(Span(0, 1), f"this line is longer than {MAX_LENGTH:,} characters")
     return plain(written)
 
 
@@ -143,9 +132,8 @@ def _masked(string: re.Match[str]) -> str:
 def _decode(code: str, masked: str) -> Code:
     try:
         (type_, opcode, tokens), parts = _SHAPES.match(masked)
-    except BadCodeError as error:
-        error.quote(code)
-        raise
+    except ReadError as error:
+        raise type(error)(_with_whole_word(error.problem, code)) from None
     operands: list[Operand] = []
     mode, starts = "", [0, *accumulate(map(len, parts))]
     for kind, (first, head, last, tail) in tokens:
@@ -159,6 +147,15 @@ def _decode(code: str, masked: str) -> Code:
     return Code(type_, opcode, tuple(operands), mode)
 
 
+def _with_whole_word(problem: Problem, code: str) -> Problem:
+    """Mark and name the whole word that was found, as it is written."""
+    expected, found, _ = problem.message.partition(", found `")
+    if not found or not (word := _WORD.match(code, problem.span.start)):
+        return problem
+    message = f"{expected}{found}{printable(word[0][:MAX_QUOTED])}`"
+    return replace(problem, span=Span(*word.span()), message=message)
+
+
 def _learn(sample: Sample) -> _Template:
     head = HEAD.match(sample.text)
     assert head is not None
@@ -168,11 +165,11 @@ def _learn(sample: Sample) -> _Template:
         tree = _parser().parse(operands, start=opcode.operands)
     except UnexpectedInput as error:
         problem = refusal(_parser(), error, operands, _DESCRIPTIONS)
-        raise BadCodeError(
+        raise refused(
             Span(*(max(at, head.end()) for at in problem.span)), problem.message
         ) from None
     tokens = (t for t in tree.children if isinstance(t, Token) and t.type != "SLOT")
-    extents = ((t.type, sample.extent(t.start_pos or 0, t.end_pos or 0)) for t in tokens)
+    extents = ((t.type, sample.extent(*span_of(t))) for t in tokens)
     return _Template(head["type"], opcode, tuple(extents))
 
 
@@ -181,15 +178,17 @@ def _opcode_in(head: re.Match[str]) -> Opcode:
     if type_ not in TYPES:
         found = f"`{type_}`" if type_ else "the end of the line"
         message = f"expected a type such as `int`, found {found}"
-        raise BadCodeError(Span(*head.span("type")), message, nearest(type_, TYPES))
+        raise refused(Span(*head.span("type")), message, nearest(type_, TYPES))
     if name in OPCODES:
         return OPCODES[name]
     span = Span(*head.span("opcode"))
     if meant := nearest(name.upper(), OPCODES):
-        raise BadCodeError(span, f"`{name}` is not an opcode; did you mean `{meant}`?", meant)
+        raise refused(span, f"`{name}` is not an opcode; did you mean `{meant}`?", meant)
     if name.isupper():
-        raise UnknownOpcodeError(span, f"the opcode `{name[:MAX_QUOTED]}` is not known")
-    raise BadCodeError(span, "expected an opcode")
+        raise UnknownOpcodeError(
+            Problem(NO_ADVICE, span, f"the opcode `{name[:MAX_QUOTED]}` is not known")
+        )
+    raise refused(span, "expected an opcode")
 
 
 @cache

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from ...ir.text import Span
+from ..refusals import enumeration, refused
 from .lines import without_comment
 from .opcodes import MOVES, SIGNATURES, Flow, Signature, combined, flow_of
-from .syntax import MAX_REMEMBERED, MNEMONIC, BadCodeError, Operands, Word, parse_operands
+from .syntax import MAX_REMEMBERED, MNEMONIC, Operands, Word, parse_operands
 
 ACCUMULATOR: Final = "acc"
 CONTEXT: Final = "<context>"
@@ -68,13 +69,13 @@ class UnknownOpcodeError(Exception):
 
 @lru_cache(MAX_REMEMBERED)
 def decode(code: str) -> Bytecode | None:
-    """None if there is at most a comment. Raises `BadCodeError` or `UnknownOpcodeError`."""
+    """None if there is at most a comment. Raises `ReadError` or `UnknownOpcodeError`."""
     code = without_comment(code)
     if not code:
         return None
     mnemonic = MNEMONIC.match(code)
     if mnemonic is None:
-        raise BadCodeError(0, len(code.split(maxsplit=1)[0]), "expected an opcode")
+        raise refused(Span(0, len(code.split(maxsplit=1)[0])), "expected an opcode")
     opcode, suffix = mnemonic.groups()
     if opcode not in SIGNATURES:
         raise UnknownOpcodeError(opcode)
@@ -82,7 +83,7 @@ def decode(code: str) -> Bytecode | None:
     meanings = _meanings(opcode, len(operands.registers), operands.immediates)
     flow = flow_of(opcode)
     if not meanings:
-        raise BadCodeError(0, len(code), f"`{opcode}` takes {_usage(SIGNATURES[opcode][-1])}")
+        raise refused(Span(0, len(code)), f"`{opcode}` takes {_usage(SIGNATURES[opcode][-1])}")
     _check_targets(opcode, flow, operands, len(code))
     bytecode = Bytecode(
         opcode, _SCALES[suffix], len(code), operands, meanings, flow, opcode in MOVES
@@ -111,15 +112,15 @@ def _usage(signature: Signature) -> str:
         for kind in signature.operands
         if kind != "reg_count"
     ]
-    return " and ".join(filter(None, [", ".join(kinds[:-1]), *kinds[-1:]])) or "no operands"
+    return enumeration(kinds, "and") or "no operands"
 
 
 def _check_targets(opcode: str, flow: Flow, operands: Operands, length: int) -> None:
     allowed = {Flow.JUMP: 1, Flow.BRANCH: 1, Flow.SWITCH: len(operands.targets)}.get(flow, 0)
     if operands.has_cases and flow is not Flow.SWITCH:
-        raise BadCodeError(0, length, f"`{opcode}` takes no table of cases")
+        raise refused(Span(0, length), f"`{opcode}` takes no table of cases")
     for extra in operands.targets[allowed:]:
-        raise BadCodeError(extra.start, extra.end, f"`{opcode}` takes no label here")
+        raise refused(Span(extra.start, extra.end), f"`{opcode}` takes no label here")
 
 
 def _may_be_empty(ends: tuple[Word, ...]) -> bool:
@@ -160,10 +161,10 @@ def _members(kind: str, ends: tuple[Word, ...]) -> list[str]:
     first, last = ends[0], ends[-1]
     if (len(ends) == 1) != (kind in _SINGLES):
         expected = "one register" if kind in _SINGLES else "a range, such as `r1-r2`"
-        raise BadCodeError(first.start, last.end, f"expected {expected}")
+        raise refused(Span(first.start, last.end), f"expected {expected}")
     names = [register_name(first.name)] if first.name == last.name else _between(first, last)
     if len(names) != _SIZES.get(kind, len(names)):
-        raise BadCodeError(first.start, last.end, f"expected a range of {_SIZES[kind]} registers")
+        raise refused(Span(first.start, last.end), f"expected a range of {_SIZES[kind]} registers")
     return names
 
 
@@ -171,10 +172,10 @@ def _between(first: Word, last: Word) -> list[str]:
     # The receiver lies just before the first parameter.
     start, end = ("a-1" if first.name == RECEIVER else first.name), last.name
     if start[0] != end[0] or end[0] == "<" or int(start[1:]) > int(end[1:]):
-        raise BadCodeError(first.start, last.end, "these registers do not form a range")
+        raise refused(Span(first.start, last.end), "these registers do not form a range")
     numbers = range(int(start[1:]), int(end[1:]) + 1)
     if len(numbers) > MAX_RANGE:
-        raise BadCodeError(first.start, last.end, f"a range has at most {MAX_RANGE:,} registers")
+        raise refused(Span(first.start, last.end), f"a range has at most {MAX_RANGE:,} registers")
     return [RECEIVER if number < 0 else f"{end[0]}{number}" for number in numbers]
 
 

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span, undefined
+from ..refusals import ReadError, refused
 from .bytecode import CONTEXT, Bytecode, UnknownOpcodeError, decode
 from .lines import sections_of, without_comment
 from .opcodes import SIGNATURES, VERSIONS, WITH_AGE, Flow, misspelt, versions_with
-from .syntax import MNEMONIC, BadCodeError, HandlerRow, Word, parse_handler_row
+from .syntax import MNEMONIC, HandlerRow, Word, parse_handler_row
 
 BYTES_OF_A_ROW: Final = 16
 MAX_GUESSES: Final = 100
@@ -77,14 +78,14 @@ class Listing:
             digits, label, code = parts.group("offset", "label", "code")
             try:
                 bytecode = decode(code)
-            except (BadCodeError, UnknownOpcodeError) as error:
+            except (ReadError, UnknownOpcodeError) as error:
                 if self._is_output(parts):
                     continue
                 self._refuse(parts, error)
                 bytecode = None
             else:
                 if bytecode is None and parts["bytes"] and not self._is_output(parts):
-                    self._refuse(parts, BadCodeError(0, 0, "expected an opcode"))
+                    self._refuse(parts, refused(Span(0, 0), "expected an opcode"))
             offset = int(digits) if digits else None
             if digits:
                 label = f"@{offset}"
@@ -108,13 +109,13 @@ class Listing:
             return True
         return not (mnemonic[1] in SIGNATURES or _OPERAND.match(parts["code"], mnemonic.end()))
 
-    def _refuse(self, parts: re.Match[str], error: BadCodeError | UnknownOpcodeError) -> None:
+    def _refuse(self, parts: re.Match[str], error: ReadError | UnknownOpcodeError) -> None:
         start = parts.start("code")
         if ellipsis := _ELLIPSIS.match(parts["code"]):
             self._withhold(Span(start, start + ellipsis.end()), "lines are left out here")
             return
-        if isinstance(error, BadCodeError):
-            self.problems.append(error.at(start))
+        if isinstance(error, ReadError):
+            self.problems.append(error.problem.shifted(start))
             return
         opcode = error.opcode
         span = Span(start, start + len(opcode))
@@ -138,8 +139,8 @@ class Listing:
         for start, end in rows:
             try:
                 row = parse_handler_row(without_comment(self.text[start:end]))
-            except BadCodeError as error:
-                self.problems.append(error.at(start))
+            except ReadError as error:
+                self.problems.append(error.problem.shifted(start))
                 continue
             self.handlers[start] = row
             self._resolve(row.handler, start)

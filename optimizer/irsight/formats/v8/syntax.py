@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Final, NamedTuple
@@ -10,8 +9,9 @@ from typing import Final, NamedTuple
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedInput
 
-from ...ir.text import SYNTAX_ERROR, Problem, Span
-from ..grammar import load_grammar, refusal
+from ...ir.text import Span
+from ..grammar import load_grammar, refusal, span_of
+from ..refusals import ReadError, refused
 from ..shapes import Extent, Sample, Shapes
 
 MAX_CODE_LENGTH: Final = 200_000
@@ -67,16 +67,6 @@ class HandlerRow(NamedTuple):
     context: Word
 
 
-class BadCodeError(Exception):
-    def __init__(self, start: int, end: int, message: str, suggestion: str | None = None) -> None:
-        self._problem = Problem(SYNTAX_ERROR, Span(start, end), message, suggestion)
-
-    def at(self, offset: int) -> Problem:
-        """The problem, for code that starts at `offset`."""
-        start, end = self._problem.span
-        return replace(self._problem, span=Span(offset + start, offset + end))
-
-
 class _Shape(NamedTuple):
     registers: list[list[Extent]]
     targets: list[Extent]
@@ -87,12 +77,11 @@ class _Shape(NamedTuple):
 def parse_operands(code: str, start: int) -> Operands:
     """Of a line's code without its comment, where the mnemonic ends at `start`."""
     if len(code) > MAX_CODE_LENGTH:
-        raise BadCodeError(0, start, f"this line is longer than {MAX_CODE_LENGTH:,} characters")
+        raise refused(Span(0, start), f"this line is longer than {MAX_CODE_LENGTH:,} characters")
     try:
         shape, parts = _SHAPES.match(code[start:])
-    except BadCodeError as error:
-        problem = error.at(start)
-        raise BadCodeError(*problem.span, problem.message) from None
+    except ReadError as error:
+        raise ReadError(error.problem.shifted(start)) from None
     starts = [*accumulate(map(len, parts), initial=start)]
 
     def word(extent: Extent) -> Word:
@@ -110,8 +99,8 @@ def parse_operands(code: str, start: int) -> Operands:
 @lru_cache(MAX_REMEMBERED)
 def parse_handler_row(row: str) -> HandlerRow:
     first, limit, handler, data = _tokens(_parse(row, "handler"))
-    context = Word(f"r{int(data)}", *_span(data))
-    return HandlerRow(int(first), int(limit), _as_label(Word(handler, *_span(handler))), context)
+    context = Word(f"r{int(data)}", *span_of(data))
+    return HandlerRow(int(first), int(limit), _as_label(Word(handler, *span_of(handler))), context)
 
 
 def label_name(written: str) -> str:
@@ -127,7 +116,7 @@ def _learn(sample: Sample) -> _Shape:
 
     def extents(*kinds: str) -> list[list[Extent]]:
         nodes = tree.find_pred(lambda node: node.data in kinds)
-        return sorted([sample.extent(*_span(token)) for token in _tokens(node)] for node in nodes)
+        return sorted([sample.extent(*span_of(token)) for token in _tokens(node)] for node in nodes)
 
     return _Shape(
         extents("register", "range"),
@@ -149,14 +138,8 @@ def _parse(text: str, rule: str) -> Tree[Token]:
     try:
         return _parser().parse(text, rule)
     except UnexpectedInput as error:
-        problem = refusal(_parser(), error, text, _DESCRIPTIONS)
-        raise BadCodeError(*problem.span, problem.message) from None
+        raise ReadError(refusal(_parser(), error, text, _DESCRIPTIONS)) from None
 
 
 def _tokens(node: Tree[Token]) -> Iterator[Token]:
     return (child for child in node.children if isinstance(child, Token))
-
-
-def _span(token: Token) -> Span:
-    start = token.start_pos or 0
-    return Span(start, start + len(token))
