@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from irsight.engine.suppressions import Marks
 from irsight.engine.unit import Options
 from irsight.formats.base import Format
-from irsight.ir.text import NO_ADVICE
+from irsight.ir.problems import NO_ADVICE
 from irsight.rules.rule import Level
 from irsight.rules.table import ERRORS, RULES
 
@@ -40,6 +40,9 @@ class Policy(NamedTuple):
     """The rules of an editor's fix-all. The user chose that action, so tests and dumps get it."""
 
 
+SILENCE: Final = Policy(NO_RULES, {}, frozenset(), frozenset())
+
+
 def policy_for(
     settings: Settings,
     path: Path | None,
@@ -49,7 +52,7 @@ def policy_for(
 ) -> Policy:
     """`path` is absolute, or None for a text that has no file."""
     if Marks.SILENCED in marks:
-        return Policy(NO_RULES, {}, frozenset(), frozenset())
+        return SILENCE
     if selection.select is None:
         select, running = settings.select, _chosen(settings.select, settings.ignore)
         running -= _expanded(selection.ignore)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from irsight.ir.text import nearest
+from irsight.ir.problems import nearest
 from irsight.rules.rule import Level
 from irsight.rules.table import ERRORS, RULES
 

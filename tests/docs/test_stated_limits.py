@@ -15,7 +15,7 @@ ROWS = """
     formats.luajit.syntax:MAX_LENGTH
 
     formats.bril.syntax:MAX_PROBLEMS,formats.jitir.syntax:MAX_PROBLEMS,formats.luajit.listing:MAX_ERRORS
-    ir.text:MAX_SPELLING_CANDIDATES  ir.text:MAX_SPELT_LENGTH
+    ir.problems:MAX_SPELLING_CANDIDATES  ir.problems:MAX_SPELT_LENGTH
 
     analysis.fates:MAX_STEPS,analysis.contents:MAX_STEPS  analysis.fates:MAX_MASKED
     rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.numbering:MAX_SWEEPS

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from irsight.engine.suppressions import Suppressions
-from irsight.ir.text import NO_ADVICE, TextEdit, apply_edits
+from irsight.ir.problems import NO_ADVICE
+from irsight.ir.text import TextEdit, apply_edits
 from irsight.rules.table import UNUSED_IGNORE
 from tests.support.fixes import EVERY_PASS, analysed, findings, fixable, fixed, fixed_alone
 

@@ -6,7 +6,7 @@ from typing import Final
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.effects import CAPTURES
-from ..ir.values import Const, Var
+from ..ir.values import Var, is_null
 
 DERIVES: Final = frozenset({ops.MOVE, ops.OFFSET, ops.BITCAST})
 """The result points into the same object as the first operand."""
@@ -66,5 +66,5 @@ def captures(user: Instr, address: Var) -> bool:
     if op is ops.COMPARE or op is ops.BRANCH:
         # A raw address can be guessed bit by bit from comparisons; a reference cannot.
         is_raw = address.type.size is not None
-        return is_raw and not any(isinstance(a, Const) and a.name == "null" for a in user.args)
+        return is_raw and not any(map(is_null, user.args))
     return True

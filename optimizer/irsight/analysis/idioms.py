@@ -67,7 +67,7 @@ def _is_plain_chain(loop: Loop, body: list[Instr]) -> bool:
     if any(sum(to in loop.blocks for to in block.succs) != 1 for block in loop.blocks):
         return False
     return all(
-        not any(result.pinned for result in instr.results)
+        not instr.is_pinned
         and (instr.op in (ops.STORE, ops.JUMP, ops.BRANCH) or not instr.effects & (NEEDED | FRESH))
         for instr in body
     )

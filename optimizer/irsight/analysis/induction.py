@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from ..ir import ops, predicates
-from ..ir.code import Block, Instr, defined_by
+from ..ir.code import Block, Instr, comparison_of, defined_by
 from ..ir.types import INTEGER
 from ..ir.values import Value, Var
 from .cache import Analyses
@@ -61,7 +61,7 @@ class Induction:
         if len(loop.exits) != 1 or (test := loop.exits[0][0].terminator).op is not ops.BRANCH:
             return None
         exit_ = loop.exits[0][1]
-        compare = test if test.detail is not None else defined_by(test.args[0], ops.COMPARE)
+        compare = comparison_of(test)
         if compare is None:
             return None
         predicate = (

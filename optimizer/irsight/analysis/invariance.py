@@ -168,7 +168,7 @@ class _Search:
 
     def _is_movable(self, instr: Instr) -> bool:
         accumulator = self._analyses.function.dialect.accumulator
-        if instr.fixed or instr.blocks or any(result.pinned for result in instr.results):
+        if instr.fixed or instr.blocks or instr.is_pinned:
             return False
         if accumulator and any(
             value.name == accumulator for value in (*instr.args, *instr.results)
@@ -217,4 +217,4 @@ def can_leave_whole(instr: Instr) -> bool:
 
 def _can_be_observed(instr: Instr) -> bool:
     is_noisy = instr.effects & (MUTATES | LEAVES | OBSERVABLE)
-    return bool(is_noisy) or any(result.pinned for result in instr.results)
+    return bool(is_noisy) or instr.is_pinned

@@ -11,8 +11,8 @@ from typing import Final, NamedTuple
 
 from ..ir import ops, predicates
 from ..ir.code import Block, Instr, defined_by
-from ..ir.types import I64, INTEGER, Type
-from ..ir.values import Value, Var, int_const, int_of
+from ..ir.types import I64, INTEGER
+from ..ir.values import Value, Var, int_const, int_of, integer_type
 from .numbering import Numbering
 
 MAX_GOALS: Final = 300
@@ -47,7 +47,7 @@ class Ranges:
     def holds(self, predicate: int, a: Value, b: Value, *, at: Instr) -> bool:
         if predicate in (predicates.GT, predicates.GE, predicates.UGT, predicates.UGE):
             predicate, a, b = predicates.swapped(predicate), b, a
-        self._type, self._budget = _integer_type(a), MAX_GOALS
+        self._type, self._budget = integer_type(a), MAX_GOALS
         if predicate in (predicates.EQ, predicates.NE) or self._type.bits == 1:
             return False
         point = Point(at)
@@ -57,7 +57,7 @@ class Ranges:
         return self._at_most(a, 0 if predicate & predicates.EQ else 1, b, point, 0)
 
     def is_never_negative(self, value: Value, at: Instr) -> bool:
-        return self.holds(predicates.GE, value, int_const(_integer_type(value), 0), at=at)
+        return self.holds(predicates.GE, value, int_const(integer_type(value), 0), at=at)
 
     def _at_most(self, a: Value, slack: int, b: Value, point: Point, depth: int) -> bool:
         a, b = self._numbering.of(a), self._numbering.of(b)
@@ -166,8 +166,3 @@ def constant_step(value: Value, numbering: Numbering) -> tuple[Value, int] | Non
         return a, addend if made.op is ops.ADD else -addend
     addend = int_of(a) if made.op is ops.ADD else None
     return None if addend is None else (b, addend)
-
-
-def _integer_type(value: Value) -> Type:
-    """Only the integers of a dynamic language have no type of their own."""
-    return value.type if value.type.kind == INTEGER else I64

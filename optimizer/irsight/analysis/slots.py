@@ -15,7 +15,7 @@ from ..ir import ops, predicates
 from ..ir.code import Instr, through_moves
 from ..ir.details import RAW
 from ..ir.types import FLOAT, I8, INTEGER, POINTER, VECTOR, Type, integer
-from ..ir.values import Const, Value, Var, int_of
+from ..ir.values import Value, Var, int_of, is_null
 from .aliases import Aliases, Location, comparable
 from .escape import DERIVES
 from .folding import repeated_byte
@@ -135,8 +135,7 @@ def _is_remark(slot: Slot, user: Instr, address: Var) -> bool:
     elif user.op is ops.LIFETIME or (user.op is ops.FREE and _is_start(address, slot.allocation)):
         slot.markers.append(user)
     elif user.op is ops.COMPARE and slot.allocation.op is ops.MALLOC and is_whole:
-        is_null_test = any(isinstance(arg, Const) and arg.name == "null" for arg in user.args)
-        if not is_null_test or user.detail not in (predicates.EQ, predicates.NE):
+        if not any(map(is_null, user.args)) or user.detail not in (predicates.EQ, predicates.NE):
             return False
         slot.null_tests.append(user)
     else:

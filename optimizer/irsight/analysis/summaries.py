@@ -20,9 +20,9 @@ from ..ir.effects import (
     HALTS,
     LOADS,
     OBSERVABLE,
-    READS,
     STORES,
-    WRITES,
+    on_escaped,
+    through_operands,
 )
 from ..ir.values import Const, Value, Var
 from .aliases import Aliases
@@ -60,7 +60,7 @@ def apply_summaries(function: Function, summaries: Summaries) -> None:
         instr.detail = instr.detail._replace(access=access + known[len(access) :])
         effects = summary.effects
         if len(known) > len(access):  # Variable arguments are read through what has escaped.
-            effects |= (effects & READS and LOADS) | (effects & WRITES and STORES)
+            effects |= through_operands(effects)
         instr.effects &= effects
 
 
@@ -80,9 +80,9 @@ def summarize(function: Function, dominators: Dominators, aliases: Aliases) -> S
                     access[base] |= how
                     effects |= how
                 elif not _is_invisible(base, how):
-                    effects |= (how & LOADS and READS) | (how & STORES and WRITES)
+                    effects |= on_escaped(how)
     # Once captured, even by a phi, a parameter may be behind any pointer of unknown origin.
-    indirect = (effects & READS and LOADS) | (effects & WRITES and STORES)
+    indirect = through_operands(effects)
     uses = tuple(use | indirect if use & CAPTURES else use for use in access.values())
     for use in uses:
         effects |= use & ~CAPTURES

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
-from ..ir.text import INVALID_IR, Problem, Span
+from ..ir.problems import INVALID_IR, Problem
+from ..ir.text import Span
 from ..ir.values import Value, Var
 from .dominators import Dominators
 

@@ -52,7 +52,7 @@ def fix_one(context: Context, chunk: Chunk, diagnostic: Diagnostic) -> Outcome:
 def _with_one_fix(context: Context, chunk: Chunk, diagnostic: Diagnostic) -> str:
     if (problem := diagnostic.problem) is not None:
         if problem.refactoring is not None:
-            return context.module.refactorings(chunk)[problem.refactoring]()
+            return context.module.refactored(chunk.text, problem.refactoring)
         assert problem.suggestion is not None
         return apply_edits(chunk.text, [TextEdit(*problem.span, problem.suggestion)])
     if diagnostic.rule == UNUSED_IGNORE.name:

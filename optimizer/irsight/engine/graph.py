@@ -21,7 +21,8 @@ from ..analysis.loops import Loop
 from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.effects import THROWS
-from ..ir.text import LINE_END, printable
+from ..ir.text import LINE_END
+from ..ir.wording import printable
 from .document import Document
 from .parts import Part
 from .report import Diagnostic

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from ..formats.base import Chunk
-from ..ir.text import nearest
+from ..ir.problems import nearest
 from ..rules.table import PASSES, RULES, UNUSED_IGNORE
 from .report import Diagnostic, Fault, Report
 from .suppressions import Suppressions
@@ -35,8 +35,8 @@ def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
 
 def _inspect_function(unit: Unit) -> Iterator[Report]:
     found = [Diagnostic.of_problem(problem) for problem in unit.problems or unit.function.notices]
-    summary = unit.summary()
-    yield (report := Report(tuple(found), summary))
+    summary, refactorings = unit.summary(), unit.function.refactorings
+    yield (report := Report(tuple(found), summary, (), refactorings))
     if not unit.takes_advice:
         return
     faults: list[Fault] = []
@@ -49,12 +49,12 @@ def _inspect_function(unit: Unit) -> Iterator[Report]:
             faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
             failed.add(rule.name)
         if len(found) > len(report.diagnostics) or faults:
-            report = Report(tuple(found), summary, tuple(faults))
+            report = Report(tuple(found), summary, tuple(faults), refactorings)
         yield report
     if not unit.suppressions.is_empty:
         ran = unit.context.options.rules.intersection(rule.name for rule in PASSES) - failed
         found += _unused_ignores(unit.context, unit.suppressions, ran)
-    yield Report(tuple(sorted(found, key=attrgetter("span"))), summary, tuple(faults))
+    yield Report(tuple(sorted(found, key=attrgetter("span"))), summary, tuple(faults), refactorings)
 
 
 def _unused_ignores(

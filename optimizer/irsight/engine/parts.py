@@ -21,7 +21,7 @@ class Part:
         self.chunk = chunk
         self.marks = marks_of(format_, chunk.text)
         self.size = len(chunk.text)
-        self.line_count = sum(map(chunk.text.count, "\r\n")) - chunk.text.count("\r\n")
+        self.line_count = _line_count(chunk.text)
         self.report = Report()
         """The latest; it may be partial or outdated while the document lists the part as stale."""
         self.memo: dict[Hashable, Any] = {}
@@ -39,6 +39,10 @@ class Part:
         text = self.chunk.text
         lines = text.replace("\r\n", " \n").replace("\r", "\n").split("\n")[:-1]
         return [*map(add, accumulate(map(len, lines), initial=0), count())]
+
+
+def _line_count(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
 class Position(NamedTuple):

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ..analysis.summaries import Summary
-from ..ir.text import Problem, Span
+from ..ir.problems import Problem
+from ..ir.text import Span
 from ..rules.rule import Finding
 
 
@@ -55,3 +56,4 @@ class Report(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
     summary: Summary | None = None
     faults: tuple[Fault, ...] = ()
+    refactorings: tuple[str, ...] = ()

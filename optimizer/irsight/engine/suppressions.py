@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from ..formats.base import Format
 from ..ir.code import Block, Function, Instr
-from ..ir.text import LINE_END, Span, TextEdit, line_start
+from ..ir.text import LINE_END, Span, TextEdit, line_around, line_start
 from ..rules.rule import Finding
 from ..rules.table import RULES
 
@@ -24,13 +24,14 @@ class Marks(Flag):
     INVALID_ON_PURPOSE = auto()
 
 
+_NO_MARKS: Final = Marks(0)
 _SILENCED: Final = re.compile(r"irsight:\s*ignore-file\b")
 _RUN: Final = re.compile(r"\bRUN:")
 _FAILING: Final = re.compile(r"(?<![\w-])(?:not|split-file)(?![\w-])")
 
 
 def marks_of(format_: Format, text: str) -> Marks:
-    marks = Marks(0)
+    marks = _NO_MARKS
     if "RUN:" in text or "ignore-file" in text:
         for start, end in format_.comments(text):
             if _SILENCED.search(text, start, end):
@@ -106,7 +107,7 @@ class Suppressions:
 
     def addition(self, rule: str, at: Span) -> TextEdit:
         """The edit that makes the last line of `at` ignore `rule`."""
-        line = _line_around(self._text, at.end)
+        line = line_around(self._text, at.end)
         if named := self._by_line.get(line.start):
             return TextEdit(named[-1].span.end, named[-1].span.end, f", {rule}")
         return TextEdit(line.end, line.end, f" {self._format.line_comment} irsight: ignore[{rule}]")
@@ -121,11 +122,6 @@ class Suppressions:
         text = self._text
         for comment in self._format.comments(text):
             for directive in _IGNORE.finditer(text, *comment):
-                line, whole = _line_around(text, directive.start()), Span(*directive.span())
+                line, whole = line_around(text, directive.start()), Span(*directive.span())
                 for name in _RULE_NAME.finditer(text, *directive.span(1)):
                     yield Suppression(name[0], Span(*name.span()), line, whole, comment)
-
-
-def _line_around(text: str, offset: int) -> Span:
-    line_end = LINE_END.search(text, offset)
-    return Span(line_start(text, offset), line_end.start() if line_end else len(text))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..ir.code import Function, Instr
-from ..ir.text import Problem, Span, TextEdit
+from ..ir.problems import Problem
+from ..ir.text import Span, TextEdit
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +90,14 @@ class Module(ABC):
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
         """The names and opcodes of a chunk, in order, even if it is half typed."""
 
+    def occurrences_on_line(self, chunk: Chunk, offset: int) -> list[Occurrence] | None:
+        """At least those on the line of `offset`. None unless that is quicker than finding all."""
+        return None
+
+    def local_definitions(self, chunk: Chunk) -> list[Occurrence] | None:
+        """The occurrences that define a register or label. None as above."""
+        return None
+
     def imports(self, text: str) -> Iterator[Import]:
         """What a chunk between functions takes from other files, which only a run needs."""
         return iter(())
@@ -109,9 +118,16 @@ class Module(ABC):
         """Whether the chunk's new text drops something by which this module holds fixes back."""
         return False
 
-    def refactorings(self, chunk: Chunk) -> Mapping[str, Callable[[], str]]:
-        """By title, the rewrites of a function that optimize nothing. Each gives its new text."""
-        return {}
+    def refactored(self, text: str, title: str) -> str:
+        """The text of a function after one of its `refactorings`."""
+        return text
+
+
+def mean_the_same(names: Set[str], now: Mapping[str, object], before: Mapping[str, object]) -> bool:
+    """Whether two versions of a table of functions say the same of these names."""
+    if not names <= now.keys() and now.keys() != before.keys():
+        return False  # The nearest name to an undefined one may be another.
+    return all(now.get(name) == before.get(name) for name in names)
 
 
 class Format(ABC):

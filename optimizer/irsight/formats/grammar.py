@@ -7,7 +7,8 @@ from lark import Lark, Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 from lark.lexer import PatternStr
 
-from ..ir.text import Problem, Span
+from ..ir.problems import Problem
+from ..ir.text import Span
 from .grammar_files import cache_file, grammar_text
 from .refusals import terminal_in_words, unexpected
 

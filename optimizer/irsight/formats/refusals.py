@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Final
 
-from ..ir.text import SYNTAX_ERROR, Problem, Span, nearest
+from ..ir.problems import SYNTAX_ERROR, Problem, nearest
+from ..ir.text import Span
 
 MAX_ALTERNATIVES: Final = 6
 MAX_QUOTED: Final = 40

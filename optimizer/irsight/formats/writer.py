@@ -7,13 +7,13 @@ statement goes, and travels with one that moves.
 
 import re
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
 from ..ir.editor import Editor
+from ..ir.sequences import in_both_orders
 from ..ir.text import LINE_END, TextEdit, line_start
 from .base import Format
 
@@ -57,9 +57,8 @@ class Writer(ABC):
     def edits(self) -> list[TextEdit]:
         layout = self._layout()
         old = {statement: index for index, statement in enumerate(self.function.statements)}
-        staying = _in_old_order(
-            [s for s in layout if s in old and not (isinstance(s, Instr) and s.moved)], old
-        )
+        unmoved = (s for s in layout if s in old and not (isinstance(s, Instr) and s.moved))
+        staying = set(in_both_orders({statement: old[statement] for statement in unmoved}))
         edits: list[TextEdit] = []
         anchor: Statement = self.function.header
         arriving: list[Statement] = []
@@ -172,22 +171,3 @@ def _blanks_end(text: str, offset: int) -> int:
     blanks = _BLANKS.match(text, offset)
     assert blanks is not None
     return blanks.end()
-
-
-def _in_old_order(statements: list[Statement], old: dict[Statement, int]) -> set[Statement]:
-    """As many of `statements` as can keep their places: a longest increasing subsequence."""
-    ends: list[int] = []
-    last: list[Statement] = []
-    before: dict[Statement, Statement] = {}
-    for statement in statements:
-        length = bisect_left(ends, old[statement])
-        ends[length : length + 1] = [old[statement]]
-        last[length : length + 1] = [statement]
-        if length:
-            before[statement] = last[length - 1]
-    staying: set[Statement] = set()
-    link = last[-1] if last else None
-    while link is not None:
-        staying.add(link)
-        link = before.get(link)
-    return staying

@@ -9,7 +9,7 @@ from ..engine.unit import Unit
 from ..formats.base import Kind, Occurrence
 from ..ir import ops
 from ..ir.code import Instr
-from ..ir.text import LINE_END, Span, line_start
+from ..ir.text import Span, line_around
 from .names import LOCAL_KINDS, Names
 
 MAX_SCOPED_FUNCTION: Final = 50_000
@@ -29,8 +29,7 @@ class Completion:
         self._names = names
         self._part = part
         text = part.chunk.text
-        line_end = LINE_END.search(text, offset)
-        self._line = Span(line_start(text, offset), line_end.start() if line_end else len(text))
+        self._line = line_around(text, offset)
         self.span = Span(self._word_start(offset), offset)
         """What has been typed of the word."""
         self._typed = text[self.span.start : offset].lower()
@@ -42,19 +41,22 @@ class Completion:
         """In batches, the nearest first. A name can come more than once."""
         if self._is_comment:
             return
-        others = [o for o in self._names.occurrences(self._part) if o.span.start != self.span.start]
-        on_line = [o for o in others if self._line.start <= o.span.start < self.span.start]
-        opcodes = [found.name for found in on_line if found.kind is Kind.OPCODE]
+        on_line = range(self._line.start, self.span.start)
+        near = self._names.on_line(self._part, self.span.start)
+        opcodes = [o.name for o in near if o.kind is Kind.OPCODE and o.span.start in on_line]
         known = [Candidate(Kind.OPCODE, name) for name in self._names.document.format.opcodes]
         if not opcodes:
             yield self._matching(known)
-        yield self._locals(others, is_operand=bool(opcodes) and ops.PHI.name not in opcodes)
+        locals_ = self._locals(is_operand=bool(opcodes) and ops.PHI.name not in opcodes)
+        yield locals_
         if not self._typed:
             return
         if opcodes:
             yield self._matching(known)
-        shared = (found for found in others if found.kind not in (*LOCAL_KINDS, Kind.OPCODE))
-        yield self._matching([Candidate(*found[:2]) for found in shared])
+        if not (locals_ and self._sigil):  # What shares a sigil with them is defined elsewhere.
+            others = self._others(self._names.occurrences(self._part))
+            shared = (found for found in others if found.kind not in (*LOCAL_KINDS, Kind.OPCODE))
+            yield self._matching([Candidate(*found[:2]) for found in shared])
         parts = self._names.document.parts.all
         functions = [name for part in parts if (name := part.chunk.name)]
         yield [Candidate(Kind.FUNCTION, name) for name in self._like_typed(functions)]
@@ -66,8 +68,11 @@ class Completion:
                 Candidate(definitions[name].kind, name) for name in self._like_typed(definitions)
             ]
 
-    def _locals(self, occurrences: list[Occurrence], *, is_operand: bool) -> list[Candidate]:
-        defined = [found for found in occurrences if found.defines and found.kind in LOCAL_KINDS]
+    def _others(self, occurrences: list[Occurrence]) -> list[Occurrence]:
+        return [found for found in occurrences if found.span.start != self.span.start]
+
+    def _locals(self, *, is_operand: bool) -> list[Candidate]:
+        defined = self._others(self._names.local_definitions(self._part))
         defined.sort(key=lambda found: abs(found.span.start - self.span.start))
         found = self._matching([Candidate(*occurrence[:2]) for occurrence in defined])
         if not is_operand or all(kind is not Kind.REGISTER for kind, _ in found):

@@ -1,11 +1,11 @@
 """Break a large edit into small ones, so that an editor's cursors, marks and folds stay put."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
-from operator import eq
+from itertools import accumulate
 from typing import Final
 
+from ..ir.sequences import shared_ends
 from ..ir.text import LINE, LINE_END, TextEdit, line_start, narrowed
 
 MAX_LINES: Final = 6000
@@ -30,13 +30,6 @@ def by_lines(text: str, edit: TextEdit) -> list[TextEdit]:
         if before != after:
             edits.append(narrowed(before, after, starts[gone.start]))
     return edits
-
-
-def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """How many items two sequences share at their start, and how many others at their end."""
-    tail = sum(takewhile(bool, map(eq, reversed(old), reversed(new))))
-    head = sum(takewhile(bool, map(eq, old, new)))
-    return min(head, len(old) - tail, len(new) - tail), tail
 
 
 def _changes(old: list[str], new: list[str]) -> Iterator[tuple[slice, slice]]:

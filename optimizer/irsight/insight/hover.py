@@ -11,9 +11,10 @@ from ..engine.unit import Unit
 from ..formats.base import Kind, Occurrence
 from ..ir import effects, ops
 from ..ir.code import Block, Instr, real_users
-from ..ir.text import LINE_END, counted, line_start, printable
+from ..ir.text import LINE_END, line_start
 from ..ir.types import ANY
 from ..ir.values import Const, Var
+from ..ir.wording import counted, printable
 from .names import Place
 from .readings import Readings, block_named, start_of, value_at, writers
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..engine.report import Report
 from ..engine.unit import Unit
 from ..ir import ops
-from ..ir.text import printable
 from ..ir.values import Const
+from ..ir.wording import printable
 
 
 class Inlay(NamedTuple):

@@ -58,9 +58,20 @@ class Names:
     def occurrences(self, part: Part) -> list[Occurrence]:
         return self._scan(self.document.module, part)
 
+    def on_line(self, part: Part, offset: int) -> list[Occurrence]:
+        """At least those on the line of `offset`."""
+        near = self.document.module.occurrences_on_line(part.chunk, offset)
+        return self.occurrences(part) if near is None else near
+
+    def local_definitions(self, part: Part) -> list[Occurrence]:
+        found = self.document.module.local_definitions(part.chunk)
+        if found is None:
+            return [o for o in self.occurrences(part) if o.defines and o.kind in LOCAL_KINDS]
+        return found
+
     def at(self, part: Part, offset: int) -> Occurrence | None:
         """The name or opcode that a cursor is in or just after."""
-        occurrences = self.occurrences(part)
+        occurrences = self.on_line(part, offset)
         after = bisect_right(occurrences, offset, key=lambda found: found.span.start)
         return (
             occurrences[after - 1] if after and offset <= occurrences[after - 1].span.end else None

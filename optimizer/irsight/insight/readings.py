@@ -92,7 +92,7 @@ def reaching_definitions(
     """The writes that a use may read; all of them, if the flow of control is not known."""
     if register.defines:
         return [Place(part, register.span, defines=True)]
-    spans = [o.span for o in names.occurrences(part) if o.defines and o[:2] == register[:2]]
+    spans = [o.span for o in names.local_definitions(part) if o[:2] == register[:2]]
     unit = readings.of(part) if readings.may_reassign or not spans else None
     if unit is not None and (used := value_at(unit, register)) and (reaching := writers(used[1])):
         spans = [_written_in(instr, spans) for instr in reaching]

@@ -6,7 +6,8 @@ from dataclasses import replace
 from ..engine.parts import Part
 from ..engine.unit import Unit
 from ..formats.base import Kind, Occurrence
-from ..ir.text import TextEdit, apply_edits, printable
+from ..ir.text import TextEdit, apply_edits
+from ..ir.wording import printable
 from .names import LOCAL_KINDS, Names, Symbol, symbol_of
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..engine.parts import Part
 from ..formats.base import Kind, Occurrence
-from ..ir.text import LINE_END, Span, line_start
+from ..ir.text import Span, line_end, line_start
 from .names import Names
 
 
@@ -57,6 +57,5 @@ def _trimmed(text: str, name: Span, end: int) -> Span:
 
 
 def _one_line(text: str, found: Occurrence) -> Section:
-    line_end = LINE_END.search(text, found.span.end)
-    span = Span(line_start(text, found.span.start), line_end.start() if line_end else len(text))
+    span = Span(line_start(text, found.span.start), line_end(text, found.span.end))
     return Section(found.kind, found.name, found.span, span)

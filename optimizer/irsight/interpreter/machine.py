@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
 from ..ir.ops import Op
+from ..ir.wording import counted
 from .conventions import Conventions
 from .heap import restore
 from .outcome import Limits, Outcome, Profile, Stop
@@ -41,7 +42,7 @@ def run(
         return Outcome(None, Profile(), Stop(f"there is no function `{entry}` to run"))
     start = root.instrs[0] if root else function.header
     if len(arguments) != (arity := len(start.results)):
-        message = f"`{entry}` takes {arity} argument{'s' * (arity != 1)}, not {len(arguments)}"
+        message = f"`{entry}` takes {counted(arity, 'argument')}, not {len(arguments)}"
         return Outcome(None, Profile(), Stop(message, entry, start.span))
     return _Machine(functions, output, limits, conventions, debugger).run(entry, start, arguments)
 

@@ -8,11 +8,14 @@ from typing import Any, Final
 from . import ops
 from .dialect import Dialect
 from .ops import Op
-from .text import Problem, Span
+from .problems import Problem
+from .text import Span
 from .values import Value, Var
 
 NO_FLAGS: Final[frozenset[str]] = frozenset()
 NOWHERE: Final = -1
+ALL_FIXED: Final = -1
+"""As `Instr.fixed`: nothing can be renamed."""
 
 
 class Instr:
@@ -86,6 +89,11 @@ class Instr:
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether the write of some result can be observed."""
+        return any(result.pinned for result in self.results)
 
     def define(self, results: Sequence[Var]) -> None:
         self.results = results
@@ -164,6 +172,11 @@ class Block:
         instr.index = len(self.instrs)
         self.instrs.append(instr)
 
+    def end_implicitly(self, op: Op, targets: Sequence[Block] = ()) -> None:
+        """With a terminator that is not written."""
+        self.append(Instr(op, [], None, None, targets))
+        self.terminator.implicit = True
+
     def phis(self) -> list[Instr]:
         """The written phis."""
         found = []
@@ -196,6 +209,8 @@ class Function:
         self.problems: list[Problem] = []
         self.notices: list[Problem] = []
         """Hints from the reader, such as why the function is not `advisable`."""
+        self.refactorings: tuple[str, ...] = ()
+        """The titles of the format's rewrites that optimize nothing, and would change it."""
         self.syntax: Any = None
         self.advisable = True
         """False if it holds something that any change could break."""
@@ -246,6 +261,11 @@ def real_users(var: Var) -> list[Instr]:
 
 def defined_by(value: Value, op: Op) -> Instr | None:
     return value.definition if isinstance(value, Var) and value.definition.op is op else None
+
+
+def comparison_of(branch: Instr) -> Instr | None:
+    """The branch itself if it compares two operands, or else the comparison that it reads."""
+    return branch if branch.detail is not None else defined_by(branch.args[0], ops.COMPARE)
 
 
 def through_moves(value: Value) -> Value:

@@ -5,7 +5,7 @@ until `commit`, so that deleting many costs no more than deleting one.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Final
 
 from . import ops
@@ -30,6 +30,7 @@ class Editor:
         self._suffixes: dict[str, int] = {}
         self._placed_before: dict[Block, list[Block]] = {}
         self._dropped: set[Block] = set()
+        self._edge_places: dict[Block | Instr, dict[Block, int]] = {}
 
     # Values
 
@@ -82,6 +83,16 @@ class Editor:
         if isinstance(new, Var):
             new.users.update(old.users)
         old.users = {}
+
+    def merge_for(
+        self, users: Iterable[Instr], result: Var, block: Block, values: Sequence[Value], word: str
+    ) -> Var:
+        """Let `users` read, in place of `result`, a new phi of `values` at the top of `block`."""
+        merged = self.fresh(result.type, result.name, word)
+        for user in users:
+            self.set_args(user, [merged if arg is result else arg for arg in user.args])
+        self.set_args(self.insert_phi(block, merged), values)
+        return merged
 
     # Instructions
 
@@ -212,14 +223,20 @@ class Editor:
         for instr in successor.instrs:
             if not instr.deleted:
                 block.append(instr)
-        for target in dict.fromkeys(block.succs):
-            target.preds = [block if pred is successor else pred for pred in target.preds]
-            for phi in target.phis():
-                phi.blocks = [block if pred is successor else pred for pred in phi.blocks]
+        for target in block.succs:
+            self._hand_over_edge(successor, block, target)
         successor.preds = []
         self._touched.add(block)
         self._dropped.add(successor)
         self.reshaped = True
+
+    def bypass(self, block: Block) -> None:
+        """Delete a block that only jumps, and has one edge into it. That edge goes on instead."""
+        (source,), (target,) = block.preds, block.succs
+        source.terminator.blocks = [target if to is block else to for to in source.succs]
+        self._hand_over_edge(block, source, target)
+        block.preds, block.terminator.blocks = [], ()
+        self.delete_blocks([block])
 
     def delete_blocks(self, blocks: Collection[Block]) -> None:
         """No block that stays may lead to one of `blocks`."""
@@ -252,6 +269,19 @@ class Editor:
             elif (block := pending.pop()) not in self._dropped:
                 layout.append(block)
         self.function.blocks = layout
+
+    def _hand_over_edge(self, old: Block, new: Block, target: Block) -> None:
+        """Its place stays, so places can be remembered where thousands of edges change."""
+        lists: dict[Block | Instr, list[Block]] = {p: self._own_sources(p) for p in target.phis()}
+        lists[target] = target.preds
+        for owner, sources in lists.items():
+            if owner not in self._edge_places:
+                self._edge_places[owner] = {block: at for at, block in enumerate(sources)}
+            places = self._edge_places[owner]
+            place = places.get(old, 0)
+            if sources[place : place + 1] != [old]:
+                place = sources.index(old)
+            sources[place], places[new] = new, place
 
     @staticmethod
     def _own_sources(phi: Instr) -> list[Block]:

@@ -41,3 +41,13 @@ LEAVES: Final = THROWS | HALTS | EXITS
 """The next instruction may not be reached."""
 NEEDED: Final = MUTATES | LEAVES | OBSERVABLE | DEFERRED
 """The instruction stays even if nothing uses its results."""
+
+
+def through_operands(effects: int) -> int:
+    """What may reach an operand's memory, of the effects on all that has escaped."""
+    return (effects & READS and LOADS) | (effects & WRITES and STORES)
+
+
+def on_escaped(access: int) -> int:
+    """What an access through a pointer of unknown origin amounts to."""
+    return (access & LOADS and READS) | (access & STORES and WRITES)

@@ -1,24 +1,13 @@
-"""Places in the user's text, changes to it, and what can be wrong with it."""
+"""Places in the user's text, and changes to it."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Final, NamedTuple
 
-SYNTAX_ERROR: Final = "syntax-error"
-UNDEFINED_NAME: Final = "undefined-name"
-INVALID_IR: Final = "invalid-ir"
-NO_ADVICE: Final = "no-advice"
-
+BOM: Final = "\ufeff"
 LINE_END: Final = re.compile(r"\r\n?|\n")
 LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
-
-# Comparing against every name of a huge module would cost more than the hint is worth.
-MAX_SPELLING_CANDIDATES: Final = 2000
-MAX_SPELLING_FINALISTS: Final = 12
-MAX_SPELT_LENGTH: Final = 200
 
 
 class Span(NamedTuple):
@@ -32,21 +21,6 @@ class TextEdit(NamedTuple):
     start: int
     end: int
     text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """Something that makes the input invalid. `suggestion` is likely text for the span."""
-
-    rule: str
-    span: Span
-    message: str
-    suggestion: str | None = None
-    refactoring: str | None = None
-    """The title of the format's refactoring that cures it."""
-
-    def shifted(self, offset: int) -> "Problem":
-        return replace(self, span=Span(self.span.start + offset, self.span.end + offset))
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
@@ -85,41 +59,11 @@ def line_start(text: str, offset: int) -> int:
     return max(start, text.rfind("\r", start, offset) + 1)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def line_end(text: str, offset: int) -> int:
+    """Where the line's terminator starts, if it has one."""
+    found = LINE_END.search(text, offset)
+    return found.start() if found else len(text)
 
 
-def printable(text: str) -> str:
-    """With an escape for each character that could steer a terminal or has no glyph."""
-    if text.isprintable():
-        return text
-    return "".join([char if char.isprintable() else _escaped(char) for char in text])
-
-
-def _escaped(char: str) -> str:
-    is_stray_byte = "\udc80" <= char <= "\udcff"
-    return f"\\x{ord(char) & 0xFF:02x}" if is_stray_byte else char.encode("unicode_escape").decode()
-
-
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a misspelling of. Give many in a fixed order."""
-    from difflib import get_close_matches  # Only broken input pays for this import.
-
-    length, unshared = len(word), set(word).symmetric_difference
-    if length > MAX_SPELT_LENGTH:
-        return None
-    # Comparing sets of letters is a hundred times quicker than difflib, and picks its finalists.
-    candidates = (name for name in known if abs(len(name) - length) <= 3)
-    ranked = sorted(
-        (len(unshared(name)) + abs(len(name) - length), name)
-        for name in islice(candidates, MAX_SPELLING_CANDIDATES)
-    )
-    finalists = [name for _, name in ranked[:MAX_SPELLING_FINALISTS]]
-    matches = get_close_matches(word, finalists, n=1, cutoff=0.6)
-    return matches[0] if matches else None
-
-
-def undefined(what: str, name: str, span: Span, known: Iterable[str]) -> Problem:
-    suggestion = nearest(name, known)
-    hint = f"; did you mean `{suggestion}`?" if suggestion else ""
-    return Problem(UNDEFINED_NAME, span, f"{what} `{name}` is not defined{hint}", suggestion)
+def line_around(text: str, offset: int) -> Span:
+    return Span(line_start(text, offset), line_end(text, offset))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from .types import ANY, BOOL, REFERENCE, Type
+from .types import ANY, BOOL, I64, INTEGER, REFERENCE, Type
 
 if TYPE_CHECKING:
     from .code import Instr
@@ -110,6 +110,15 @@ def null(type_: Type) -> Const:
 def int_of(value: Value) -> int | None:
     """The integer that a constant stands for."""
     return value.value if isinstance(value, Const) and isinstance(value.value, int) else None
+
+
+def is_null(value: Value) -> bool:
+    return isinstance(value, Const) and value.name == "null"
+
+
+def integer_type(value: Value) -> Type:
+    """Only the integers of a dynamic language have no type of their own."""
+    return value.type if value.type.kind == INTEGER else I64
 
 
 TRUE: Final = int_const(BOOL, 1)

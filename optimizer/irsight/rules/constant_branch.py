@@ -31,24 +31,18 @@ from typing import Final
 
 from ..analysis.cache import Analyses
 from ..ir.code import Block, Instr
-from .rule import Finding, Level, Rule, Witness
+from .rule import Finding, Level, Rule
 
 
 def constant_branches(analyses: Analyses) -> Iterator[Finding]:
     numbering = analyses.numbering
     for branch, target in numbering.taken.items() if analyses.function.reshapable else ():
-        yield _always(branch, target, numbering.witnesses.get(branch))
+        yield _always(branch, target).given(numbering.witnesses.get(branch))
 
 
-def _always(branch: Instr, target: Block, test: Instr | None) -> Finding:
-    return Finding(
-        branch,
-        f"this always goes to `{target.name}`" + (", given the test" if test else ""),
-        f"Jump to `{target.name}`",
-        lambda editor: editor.jump(branch.block, target),
-        [Witness(test, "this test decides it")] if test else (),
-        cites_line=test is not None,
-    )
+def _always(branch: Instr, target: Block) -> Finding:
+    message, title = f"this always goes to `{target.name}`", f"Jump to `{target.name}`"
+    return Finding(branch, message, title, lambda editor: editor.jump(branch.block, target))
 
 
 RULE: Final = Rule("constant-branch", Level.WARNING, __doc__, constant_branches)

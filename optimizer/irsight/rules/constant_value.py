@@ -30,7 +30,7 @@ from ..ir import ops
 from ..ir.code import Instr
 from ..ir.values import Const, Value
 from ..transforms.reuse import reuse
-from .rule import Finding, Level, Rule, Witness
+from .rule import Finding, Level, Rule
 
 
 def constant_values(analyses: Analyses) -> Iterator[Finding]:
@@ -43,10 +43,7 @@ def constant_values(analyses: Analyses) -> Iterator[Finding]:
         message = f"`{instr.results[0].name}` is always `{value.name}`"
         title = f"Fold to `{value.name}`"
         finding = Finding(instr, message, title, plan.fix, needs=plan.needs)
-        if (test := numbering.witnesses.get(instr)) is not None:
-            finding.message += ", given the test"
-            finding.related, finding.cites_line = [Witness(test, "this test decides it")], True
-        yield finding
+        yield finding.given(numbering.witnesses.get(instr))
 
 
 def _known_results(analyses: Analyses) -> Iterator[tuple[Instr, Value]]:

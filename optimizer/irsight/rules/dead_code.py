@@ -28,8 +28,8 @@ from ..analysis.components import connected
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.effects import NEEDED
-from ..ir.text import counted
 from ..ir.values import Var
+from ..ir.wording import counted
 from .rule import Finding, Level, Rule, Witness, deletion
 
 MAX_WITNESSES: Final = 20
@@ -59,7 +59,7 @@ def _dead(analyses: Analyses) -> dict[Instr, None]:
             if merge.results[0].users:
                 candidates[merge] = None
         for instr in block.instrs:
-            if instr.effects & NEEDED or (function.dialect.reassigns and _is_pinned(instr)):
+            if instr.effects & NEEDED or (function.dialect.reassigns and instr.is_pinned):
                 pending.append(instr)
             elif instr.op is not ops.DEBUG:
                 candidates[instr] = None
@@ -71,10 +71,6 @@ def _dead(analyses: Analyses) -> dict[Instr, None]:
                 del candidates[arg.definition]
                 pending.append(arg.definition)
     return candidates
-
-
-def _is_pinned(instr: Instr) -> bool:
-    return any(result.pinned for result in instr.results)
 
 
 def _inputs(instr: Instr) -> list[Instr]:

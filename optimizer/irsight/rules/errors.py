@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from ..ir import text
+from ..ir import problems
 from .rule import Level, Rule
 
 SYNTAX_ERROR: Final = Rule(
-    text.SYNTAX_ERROR,
+    problems.SYNTAX_ERROR,
     Level.ERROR,
     """Text that cannot be read.
 
@@ -28,7 +28,7 @@ After:
 )
 
 UNDEFINED_NAME: Final = Rule(
-    text.UNDEFINED_NAME,
+    problems.UNDEFINED_NAME,
     Level.ERROR,
     """A register, label, function, global or type that is not defined.
 
@@ -47,7 +47,7 @@ After:
 )
 
 INVALID_IR: Final = Rule(
-    text.INVALID_IR,
+    problems.INVALID_IR,
     Level.ERROR,
     """Text that can be read, but breaks a rule of its language.
 

@@ -12,7 +12,7 @@ Example:
 
 from typing import Final
 
-from ..ir.text import NO_ADVICE
+from ..ir.problems import NO_ADVICE
 from .rule import Level, Rule
 
 RULE: Final = Rule(NO_ADVICE, Level.HINT, __doc__)

@@ -51,7 +51,7 @@ from typing import Final
 from ..analysis.cache import Analyses
 from ..analysis.ranges import Ranges
 from ..ir import ops
-from .rule import Finding, Level, Rule, Witness, deletion
+from .rule import Finding, Level, Rule, deletion
 
 
 def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
@@ -60,14 +60,11 @@ def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
         if guard.block not in numbering.reached:
             continue
         finding = Finding(guard, "this guard always passes", "Delete the guard", deletion(guard))
-        if guard not in numbering.passing:
-            if not Ranges(numbering).is_true(condition, guard):
-                continue
+        if guard in numbering.passing:
+            yield finding.given(numbering.witnesses.get(guard))
+        elif Ranges(numbering).is_true(condition, guard):
             finding.message += f": the tests above keep `{condition.name}` true"
-        elif (test := numbering.witnesses.get(guard)) is not None:
-            finding.message += ", given the test"
-            finding.related, finding.cites_line = [Witness(test, "this test decides it")], True
-        yield finding
+            yield finding
 
 
 RULE: Final = Rule("redundant-guard", Level.WARNING, __doc__, redundant_guards, fades=True)

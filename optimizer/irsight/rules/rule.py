@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..analysis.cache import Analyses
 from ..ir.code import Block, Instr
@@ -47,6 +47,13 @@ class Finding:
     needs: Collection[Hashable] = ()
     last: Instr | None = None
     """Where the reported span ends, if not with `at`."""
+
+    def given(self, test: Instr | None) -> Self:
+        """Cite the branch or guard that it follows from, if there is one."""
+        if test is not None:
+            self.message += ", given the test"
+            self.related, self.cites_line = [Witness(test, "this test decides it")], True
+        return self
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

@@ -46,7 +46,7 @@ from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
 from ..ir.effects import DEFERRED
-from ..ir.text import counted
+from ..ir.wording import counted
 from ..transforms.dissolving import Dissolution
 from ..transforms.promotion import promote
 from .rule import Finding, Level, Rule, Witness

@@ -23,8 +23,8 @@ from ..analysis.cache import Analyses
 from ..analysis.components import connected
 from ..ir import ops
 from ..ir.code import Block
-from ..ir.text import counted
 from ..ir.values import Var
+from ..ir.wording import counted
 from .rule import Finding, Level, Rule, Witness
 
 

@@ -10,8 +10,8 @@ from ..ir import ops, predicates
 from ..ir.code import Instr, defined_by
 from ..ir.details import RAW, Step
 from ..ir.editor import Editor
-from ..ir.types import I64, INTEGER, Type
-from ..ir.values import Value, Var, int_const, int_of
+from ..ir.types import I64, Type
+from ..ir.values import Value, Var, int_const, int_of, integer_type
 
 
 def do_in_bulk(editor: Editor, analyses: Analyses, idiom: Idiom) -> None:
@@ -51,7 +51,7 @@ class _Bulk:
     def _trips(self) -> Value:
         """How often the test passes, this time included, as a 64-bit integer."""
         trip = self._idiom.trip
-        step, type_ = trip.counter.step, _integer_type(trip.tested)
+        step, type_ = trip.counter.step, integer_type(trip.tested)
         ends = [self._kept(value, trip.compared_at) for value in (trip.limit, trip.tested)]
         distance = self._compute(ops.SUB, ends if step > 0 else ends[::-1], type_, "distance")
         if type_ is not I64:
@@ -80,7 +80,7 @@ class _Bulk:
         source, exit_ = trip.test.block, trip.exit
         finals = {}
         for result, counter in self._idiom.results.items():
-            type_, gain = _integer_type(result), self._scaled(trips, counter.step)
+            type_, gain = integer_type(result), self._scaled(trips, counter.step)
             if type_ is not I64:
                 gain = self._compute(ops.TRUNC, [gain], type_, "gain", type_)
             finals[result] = self._compute(
@@ -97,15 +97,10 @@ class _Bulk:
             editor.add_incoming(phi, tail, phi.incoming(source))
         editor.jump(tail, exit_)
         for result, final in () if self._dialect.reassigns else finals.items():
-            merged = editor.fresh(result.type, result.name, "last")
-            for user in [
-                u
-                for u in result.users
-                if u.block not in self._idiom.loop.blocks and u.block is not tail
-            ]:
-                editor.set_args(user, [merged if arg is result else arg for arg in user.args])
+            inside = {*self._idiom.loop.blocks, tail}
+            users = [user for user in result.users if user.block not in inside]
             values = [final if pred is tail else result for pred in exit_.preds]
-            editor.set_args(editor.insert_phi(exit_, merged), values)
+            editor.merge_for(users, result, exit_, values, "last")
 
     def _kept(self, value: Value, at: Instr) -> Value:
         """`value` as it is just before `at`, under a name that still means that in the tail."""
@@ -135,7 +130,3 @@ class _Bulk:
     ) -> Value:
         result = self._editor.fresh(type_, name)
         return self._editor.compute(op, args, result, before=self._tail.terminator, detail=detail)
-
-
-def _integer_type(value: Value) -> Type:
-    return value.type if value.type.kind == INTEGER else I64

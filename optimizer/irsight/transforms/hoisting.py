@@ -114,12 +114,6 @@ class Hoister:
         """The arm does not dominate the loop, so its values get there through phis."""
         editor, join = self._editor, arm.succs[0]
         for result in instr.results:
-            users = [user for user in result.users if user.block is not arm]
-            if not users:
-                continue
-            merged = editor.fresh(result.type, result.name, "hoisted")
-            for user in users:
-                editor.set_args(user, [merged if arg is result else arg for arg in user.args])
-            values = [result if pred is arm else poison(result.type) for pred in join.preds]
-            editor.set_args(editor.insert_phi(join, merged), values)
-            self._outside[merged] = result
+            if users := [user for user in result.users if user.block is not arm]:
+                values = [result if pred is arm else poison(result.type) for pred in join.preds]
+                self._outside[editor.merge_for(users, result, join, values, "hoisted")] = result

@@ -7,7 +7,7 @@ from typing import Final
 from irsight.engine.document import Document
 from irsight.engine.graph import flow_graph
 from irsight.engine.parts import Part
-from irsight.ir.text import nearest
+from irsight.ir.problems import nearest
 
 from ..policy import NO_RULES, policy_for
 from ..settings import find_settings

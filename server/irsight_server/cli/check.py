@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, TextIO
 
 from irsight.engine.report import Fault
-from irsight.ir.text import counted
+from irsight.ir.wording import counted
 from irsight.rules.rule import Level
 
 from ..policy import Selection

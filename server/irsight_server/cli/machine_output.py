@@ -10,7 +10,7 @@ from typing import Final
 from urllib.parse import quote
 
 from irsight.engine.report import Fault
-from irsight.ir.text import printable
+from irsight.ir.wording import printable
 from irsight.rules.rule import Level, Rule
 from irsight.rules.table import RULES
 

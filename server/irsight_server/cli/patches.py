@@ -3,14 +3,14 @@
 import os
 import re
 import sys
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 from io import BytesIO
 from typing import Final
 
-from irsight.ir.text import printable
+from irsight.ir.sequences import in_both_orders, shared_ends
+from irsight.ir.wording import printable
 
 from .terminal import BOLD, CYAN, GREEN, RED, painter
 
@@ -105,8 +105,7 @@ class _Matcher(SequenceMatcher[bytes]):
 
 
 def _matches_between(before: list[bytes], after: list[bytes]) -> list[tuple[int, int, int]]:
-    head = _shared(before, after)
-    tail = _shared(before[head:][::-1], after[head:][::-1])
+    head, tail = shared_ends(before, after)
     old_end, new_end = len(before) - tail, len(after) - tail
     middle: list[Match] = []
     if 0 < (old_end - head) * (new_end - head) <= MAX_LINE_PAIRS:
@@ -119,23 +118,9 @@ def _matches_between(before: list[bytes], after: list[bytes]) -> list[tuple[int,
     ]
 
 
-def _shared(before: list[bytes], after: list[bytes]) -> int:
-    differing = (n for n, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
-    return next(differing, min(len(before), len(after)))
-
-
 def _landmarks(before: list[bytes], after: list[bytes]) -> list[tuple[int, int]]:
-    """The longest run of unique lines that both sides have in one order, by patience sorting."""
+    """The longest run of unique lines that both sides have in one order."""
     old_counts, new_counts = Counter(before), Counter(after)
     unique = {line: n for n, line in enumerate(after) if old_counts[line] == new_counts[line] == 1}
-    tops: list[tuple[int, int]] = []
-    earlier: dict[tuple[int, int], tuple[int, int] | None] = {}
-    for old, line in enumerate(before):
-        if (new := unique.get(line)) is not None:
-            pile = bisect_left(tops, new, key=lambda pair: pair[1])
-            earlier[old, new] = tops[pile - 1] if pile else None
-            tops[pile : pile + 1] = [(old, new)]
-    chain = tops[-1:]
-    while chain and (previous := earlier[chain[-1]]):
-        chain.append(previous)
-    return chain[::-1]
+    places = {old: unique[line] for old, line in enumerate(before) if line in unique}
+    return [(old, places[old]) for old in in_both_orders(places)]

@@ -8,8 +8,8 @@ from irsight.engine.document import Document
 from irsight.engine.parts import Part
 from irsight.ir import ops
 from irsight.ir.code import Function, Instr
-from irsight.ir.text import counted, printable
 from irsight.ir.types import ANY
+from irsight.ir.wording import counted, printable
 from irsight.rules.table import ERRORS, RULES
 
 from ..policy import NO_RULES

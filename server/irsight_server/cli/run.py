@@ -8,7 +8,7 @@ from typing import Final
 from irsight.interpreter import BrilConventions, Conventions, Stop, run
 from irsight.interpreter.values import Datum
 from irsight.ir.code import Function
-from irsight.ir.text import counted, printable
+from irsight.ir.wording import counted, printable
 
 from .programs import Program
 from .sources import read_source

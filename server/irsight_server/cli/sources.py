@@ -8,13 +8,13 @@ from typing import Final, NamedTuple
 
 from irsight.formats.base import Format
 from irsight.formats.catalog import CATALOG, load_format, name_by_heading, name_by_suffix
+from irsight.ir.text import BOM
 
 from .status import CommandError
 
 STDIN: Final = "-"
 MIB: Final = 1 << 20
 MAX_FILE_MIB: Final = 256
-BOM: Final = "\ufeff"
 
 _SAVE_AS_UTF8: Final = "{0} text; save it as UTF-8, for example with `iconv -f {0} -t UTF-8`"
 _SIGNATURES: Final = {

@@ -7,7 +7,7 @@ from io import TextIOWrapper
 from time import monotonic
 from typing import Final, TextIO
 
-from irsight.ir.text import printable
+from irsight.ir.wording import printable
 
 Paint = Callable[[str, str], str]
 """Gives a text in a style."""

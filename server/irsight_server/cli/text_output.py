@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from irsight.ir.text import counted, printable
+from irsight.ir.wording import counted, printable
 from irsight.rules.rule import Level
 
 from .results import Message, Output, Place, Tallies

@@ -14,7 +14,8 @@ from irsight.engine.fixing import Outcome
 from irsight.engine.parts import Part
 from irsight.engine.report import Diagnostic
 from irsight.engine.suppressions import Suppressions
-from irsight.ir.text import TextEdit, printable
+from irsight.ir.text import TextEdit
+from irsight.ir.wording import printable
 from irsight.rules.table import UNUSED_IGNORE
 
 from . import diagnostics, optimizing
@@ -173,8 +174,7 @@ def _for_function(buffer: Buffer, part: Part) -> Iterator[Offer]:
     plan = Plan(buffer.uri, buffer.revision, Deed.OPTIMIZE, buffer.parts.start_of(part))
     if can_optimize(buffer, part):
         yield Offer(f"Optimize {printable(part.chunk.name)}", REWRITE, plan)
-    module = buffer.document.module
-    for title in part.remember(Deed.REFACTOR, lambda: [*module.refactorings(part.chunk)]):
+    for title in part.report.refactorings:
         yield Offer(title, REWRITE, attrs.evolve(plan, deed=Deed.REFACTOR, label=title))
 
 
@@ -229,14 +229,11 @@ def _rewrite(buffer: Buffer, part: Part, plan: Plan) -> Rewrite:
     """No edits if the finding has gone since, because more is known of a callee."""
     document, base = buffer.document, buffer.parts.start_of(part)
     if plan.deed is Deed.REFACTOR:
-        refactor = document.module.refactorings(part.chunk).get(plan.label or "")
-        return rewrite_of(document, part, Outcome(refactor() if refactor else part.chunk.text))
+        text = document.module.refactored(part.chunk.text, plan.label or "")
+        return rewrite_of(document, part, Outcome(text))
     for found in part.report.diagnostics:
-        if (base + found.span.start, found.rule, found.message) == (
-            plan.offset,
-            plan.rule,
-            plan.label,
-        ):
+        is_there = base + found.span.start == plan.offset
+        if is_there and (found.rule, found.message) == (plan.rule, plan.label):
             if plan.deed is Deed.FIX:
                 return fix_diagnostic(document, part, found)
             suppressions = Suppressions(document.format, part.chunk.text)

@@ -11,7 +11,7 @@ from irsight.formats.base import Kind
 from irsight.insight import inlays
 from irsight.insight.completion import Candidate, Completion
 from irsight.insight.hover import Description, Quote, describe
-from irsight.ir.text import printable
+from irsight.ir.wording import printable
 
 from .buffer import Buffer
 from .encoding import Encoded, Json

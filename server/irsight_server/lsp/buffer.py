@@ -13,20 +13,19 @@ from irsight.engine.parts import Part
 from irsight.formats.base import Format
 from irsight.insight.names import Names
 from irsight.insight.readings import Readings
-from irsight.ir.text import LINE, narrowed
+from irsight.ir.text import BOM, LINE, narrowed
 
-from ..policy import NO_RULES, Policy, policy_for
+from ..policy import NO_RULES, SILENCE, policy_for
 from ..settings import Settings
 from .client import Preferences
 from .ledger import Ledger
-from .positions import BOM, Position, Positions, column_in
+from .positions import Position, Positions, column_in
 
 SMALL: Final = 20_000
 """In characters. Work on less text is done at once and whole, since nobody would wait for it."""
 MANY_CHANGES: Final = 50
 """With more in one message, as after a fix-all, the text is split only once, after the last."""
 
-_EXCLUDED: Final = Policy(NO_RULES, {}, frozenset(), frozenset())
 _revisions: Final = count(1)
 
 Change = types.TextDocumentContentChangePartial | types.TextDocumentContentChangeWholeDocument
@@ -54,7 +53,7 @@ class Buffer:
         """The offset at which the user works."""
         self.settings = Settings()
         self.preferences = Preferences()
-        self.policy = _EXCLUDED
+        self.policy = SILENCE
         self._marks = self.document.marks
 
     @property
@@ -83,7 +82,7 @@ class Buffer:
         self.settings, self._marks = settings, self.document.marks
         policy = policy_for(settings, self.path, self.document.format, self._marks)
         if self.path is not None and settings.excludes(self.path):
-            policy = _EXCLUDED
+            policy = SILENCE
         if policy != self.policy:
             self.policy = policy
             self.document.configure(policy.options)

@@ -9,7 +9,7 @@ from lsprotocol import types
 from irsight.engine.parts import Part
 from irsight.formats.base import Kind, Occurrence
 from irsight.insight.structure import Section, folds, sections
-from irsight.ir.text import printable
+from irsight.ir.wording import counted, printable
 
 from . import diagnostics
 from .actions import OPTIMIZE, can_optimize
@@ -49,10 +49,8 @@ async def document_symbols(
         return f'{{{_name_and_kind(section)},"location":{location}}}'
 
     def template(part: Part) -> Template:
-        draft, write = (
-            Draft(buffer.positions, part),
-            nested if server.client.nests_symbols else flat,
-        )
+        draft = Draft(buffer.positions, part)
+        write = nested if server.client.nests_symbols else flat
         listed = [section for section in sections(buffer.names, part) if is_listed(section)]
         return draft.finish(",".join([write(draft, section) for section in listed]))
 
@@ -114,7 +112,7 @@ def _lenses(server: Server, buffer: Buffer, part: Part, is_pending: bool) -> Tem
         return head + "}}"
 
     count = len(diagnostics.shown(buffer, part))
-    findings = f"{count or 'no'} finding" + "s" * (count != 1)
+    findings = counted(count, "finding") if count else "no findings"
     lenses = [lens("analysing" if is_pending else findings)]
     if can_optimize(buffer, part):
         lenses.append(lens("optimize", OPTIMIZE))

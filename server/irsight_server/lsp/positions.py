@@ -7,9 +7,7 @@ from itertools import accumulate
 from typing import Final, Protocol
 
 from irsight.engine.parts import Part, Parts
-from irsight.ir.text import Span
-
-BOM: Final = "\ufeff"
+from irsight.ir.text import BOM, Span
 
 _CODECS: Final = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _NOT_ASCII: Final = re.compile(r"[^\0-\x7f]")

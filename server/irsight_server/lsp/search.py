@@ -9,7 +9,7 @@ from typing import Final
 
 from lsprotocol import types
 
-from irsight.ir.text import printable
+from irsight.ir.wording import printable
 
 from ..cli.discovery import Discovery
 from ..settings import SettingsError

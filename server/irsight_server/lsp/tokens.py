@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from irsight.engine.parts import Part
 from irsight.formats.base import Kind
-from irsight.insight.differences import shared_ends
+from irsight.ir.sequences import shared_ends
 
 from .buffer import Buffer
 from .encoding import Encoded, Json

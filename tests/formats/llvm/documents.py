@@ -72,8 +72,7 @@ def edited(text, change):
 
 def refactored(text, title):
     chunks, module = opened(text)
-    offers = [module.refactorings(chunk).get(title) for chunk in chunks]
-    texts = [offer() if offer else c.text for offer, c in zip(offers, chunks, strict=True)]
+    texts = [module.refactored(c.text, title) if c.name else c.text for c in chunks]
     return "".join(module.link(chunks, texts))
 
 

@@ -81,3 +81,22 @@ def test_the_grammar_knows_each_documented_opcode(opcode):
     with pytest.raises(UnreadableError) as refusal:
         Parsed(opcode, "instruction")
     assert refusal.value.is_incomplete
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_quick_scans_agree_with_the_whole_one(newline):
+    chunks, module = opened(SAMPLE.replace("\n", newline))
+    functions = [chunk for chunk in chunks if chunk.name]
+    assert functions
+    for chunk in functions:
+        everything = list(module.occurrences(chunk))
+        for found in everything:
+            assert found in module.occurrences_on_line(chunk, found.span.start)
+            assert found in module.occurrences_on_line(chunk, found.span.end)
+        locals_ = [o for o in everything if o.defines and o.kind in (Kind.REGISTER, Kind.LABEL)]
+        assert module.local_definitions(chunk) == locals_
+
+
+def test_an_at_sign_in_a_quoted_type_is_not_the_name_of_the_function():
+    chunks, module = opened('%"a@b" = type {}\ndefine %"a@b" @f() {\n  ret %"a@b" undef\n}\n')
+    assert chunks[1].name == module.read(chunks[1].text).name == "@f"

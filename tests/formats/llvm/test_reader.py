@@ -8,7 +8,8 @@ import pytest
 from irsight.formats.llvm import FORMAT
 from irsight.formats.llvm.lexical import masked
 from irsight.formats.llvm.tokens import MAX_NESTING
-from irsight.ir.text import INVALID_IR, SYNTAX_ERROR, UNDEFINED_NAME, apply_edits
+from irsight.ir.problems import INVALID_IR, SYNTAX_ERROR, UNDEFINED_NAME
+from irsight.ir.text import apply_edits
 from tests.formats.llvm.documents import body, function, problems
 from tests.support import judges
 

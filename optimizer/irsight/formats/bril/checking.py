@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Final
 
-from ...ir.text import SYNTAX_ERROR, counted, nearest
+from ...ir.problems import SYNTAX_ERROR, nearest
 from ...ir.types import ANY, POINTER, Type
+from ...ir.wording import counted
 from ..refusals import MAX_QUOTED, nearest_opcode
 from .lexical import is_name
 from .scope import Scope, Signature

@@ -1,10 +1,9 @@
 """Cut a document into functions and what lies between them, without parsing it."""
 
 import re
-from itertools import pairwise
 from typing import Final
 
-from ...ir.text import Span
+from ...ir.text import Span, TextEdit, apply_edits
 from ..base import Chunk
 from ..splitting import stretches
 from .lexical import NAME, QUOTED, without_comments
@@ -14,7 +13,10 @@ _OPENING: Final = rf"(?<![^\r\n])[^\S\r\n]*+(?P<opening>@(?:{NAME})?)(?=(?:\s|#[
 _CLOSING: Final = r"(?P<closing>\})(?![^\S\r\n]*@)[^\r\n]*+(?:\r\n?|\n)?"
 _BOUNDARY: Final = re.compile(rf"{_OPENING}|{_CLOSING}|#[^\r\n]*|{QUOTED}")
 _HEADER: Final = re.compile(rf"\s*(@(?:{NAME})?)[^{{}};=]*+\{{?")
-_NEXT_ON_THE_LINE: Final = re.compile(rf"{QUOTED}|\}}[^\S\r\n]*(?=(@))")
+_WHOLE_FUNCTION: Final = re.compile(
+    rf"{QUOTED}|(?<![^;}}])\s*+(@{NAME}\s*+[({{:](?:{QUOTED}|[^}}])*+\}}?)"
+)
+_CROWDED: Final = re.compile(rf'(?:{QUOTED}|[^}}])*+\}}\s*+(?:@{NAME}\s*+[({{:]|from\s*"|struct\s)')
 _MENTION: Final = re.compile(rf"@{NAME}")
 _DECLARED: Final = re.compile(rf"{QUOTED}|(@{NAME})(?!\s+as\b)|\bstruct\s+({NAME})")
 
@@ -30,18 +32,20 @@ def function_name(code: str) -> str:
     return header[1] if header else "@"
 
 
-def sharing_lines(code: str) -> list[Span]:
-    """The functions of a chunk in which one ends on the line where the next begins."""
-    cuts = [found.end() for found in _NEXT_ON_THE_LINE.finditer(code) if found[1]]
-    is_crowded = cuts and code.lstrip().startswith("@")
-    return [Span(*ends) for ends in pairwise([0, *cuts, len(code)])] if is_crowded else []
+def functions_in(code: str) -> list[Span]:
+    """Of a chunk without a name: the functions that share a line with something else."""
+    return [Span(*found.span(1)) for found in _WHOLE_FUNCTION.finditer(code) if found[1]]
+
+
+def without_functions(code: str) -> str:
+    return apply_edits(code, [TextEdit(a, b, " " * (b - a)) for a, b in functions_in(code)])
 
 
 def _function(text: str) -> Chunk:
-    """Its interface is its header. Functions that share lines pass for imported ones."""
+    """Its interface is its header."""
     code = without_comments(text)
-    if shared := sharing_lines(code):
-        return Chunk(text, None, " ".join(function_name(code[start:end]) for start, end in shared))
+    if _CROWDED.match(code):
+        return _between(text)
     header = _HEADER.match(code)
     assert header is not None
     mentions = frozenset(_MENTION.findall(code, header.end()))
@@ -49,6 +53,8 @@ def _function(text: str) -> Chunk:
 
 
 def _between(text: str) -> Chunk:
-    """Its interface is the functions that it imports and the structs that it declares."""
-    found = _DECLARED.findall(without_comments(text))
-    return Chunk(text, None, " ".join(name for names in found for name in names if name))
+    """Its interface is its structs and its functions, of which all pass for imported ones."""
+    code = without_comments(text)
+    names = [name for names in _DECLARED.findall(without_functions(code)) for name in names if name]
+    names += [function_name(code[start:end]) for start, end in functions_in(code)]
+    return Chunk(text, None, " ".join(names))

@@ -1,12 +1,12 @@
 """Bril as the engine sees it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
 
 from ...ir import ops
 from ...ir.code import Function, Instr
-from ...ir.text import NO_ADVICE, SYNTAX_ERROR, Problem, Span, TextEdit
-from ..base import Chunk, Format, Import, Module, Occurrence
+from ...ir.problems import NO_ADVICE, SYNTAX_ERROR, Problem
+from ...ir.text import Span, TextEdit
+from ..base import Chunk, Format, Import, Module, Occurrence, mean_the_same
 from . import chunks, tokens
 from .lexical import COMMENT, is_name, without_comments
 from .lowering import operands
@@ -15,8 +15,6 @@ from .reader import Reader
 from .scope import Scope
 from .syntax import Complaints, Statement, statements
 from .writer import BrilWriter
-
-_OWN_LINE: Final = "a function must start its line, or follow another function"
 
 
 class Bril(Format):
@@ -54,23 +52,29 @@ class BrilModule(Module):
         return super().functions(chunk) or self._sharing_lines(chunk.text)
 
     def _sharing_lines(self, text: str) -> list[Function]:
-        spans = chunks.sharing_lines(without_comments(text))
+        spans = chunks.functions_in(without_comments(text))
         return [self.read(" " * start + text[start:end]) for start, end in spans]
 
     def check(self, text: str) -> list[Problem]:
-        if functions := self._sharing_lines(text):
-            message = "functions that share a line get no advice"
-            notice = Problem(NO_ADVICE, Span(text.index("@"), text.index("@") + 1), message)
-            return [problem for function in functions for problem in function.problems] or [notice]
+        functions, code = self._sharing_lines(text), without_comments(text)
+        problems = [problem for function in functions for problem in function.problems]
+        problems += self._check_declarations(chunks.without_functions(code))
+        if functions and not problems:
+            start = functions[0].header.start
+            message = "a function that shares a line with anything else gets no advice"
+            return [Problem(NO_ADVICE, Span(start, start + 1), message)]
+        return sorted(problems, key=lambda problem: problem.span)
+
+    def _check_declarations(self, code: str) -> list[Problem]:
         complaints = Complaints([])
         is_astray = False
-        for statement in statements(without_comments(text), complaints):
+        for statement in statements(code, complaints):
             kind = statement.form.kind
             if kind in ("import", "struct"):
                 self._check_declaration(statement, complaints)
             # The body of a function whose header is mistyped is one mistake, not one a statement.
             elif not is_astray and not complaints.excused:
-                message = _OWN_LINE if kind == "header" else "this is outside any function"
+                message = "this is outside any function"
                 complaints.add(Span(statement.start, statement.end), message, SYNTAX_ERROR)
             is_astray = kind not in ("import", "struct", "closing")
         return complaints.problems
@@ -102,14 +106,10 @@ class BrilModule(Module):
         return statement.span(places[position]) if position < len(places) else instr.span
 
     def agrees_with(self, older: Module, chunk: Chunk) -> bool:
-        if not isinstance(older, BrilModule):
-            return False
+        assert isinstance(older, BrilModule)
         now, before = self._scope, older._scope
-        if now.structs != before.structs or now.repeated != before.repeated:
-            return False
-        if not chunk.mentions <= now.headers.keys() and now.headers.keys() != before.headers.keys():
-            return False  # The nearest name to an undefined one may be another.
-        return all(now.headers.get(name) == before.headers.get(name) for name in chunk.mentions)
+        is_alike = (now.structs, now.repeated) == (before.structs, before.repeated)
+        return is_alike and mean_the_same(chunk.mentions, now.headers, before.headers)
 
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
         return tokens.occurrences(chunk)

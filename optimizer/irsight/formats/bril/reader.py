@@ -4,9 +4,10 @@ from typing import Final
 
 from ...analysis.dominators import Dominators
 from ...ir import ops
-from ...ir.code import Block, Function, Instr
+from ...ir.code import ALL_FIXED, Block, Function, Instr
 from ...ir.effects import FAULTS
-from ...ir.text import NO_ADVICE, SYNTAX_ERROR, Problem, Span
+from ...ir.problems import NO_ADVICE, SYNTAX_ERROR, Problem
+from ...ir.text import Span
 from ...ir.types import OTHER
 from ...ir.values import Value, Var, undef
 from .checking import Checker
@@ -95,7 +96,7 @@ class Reader:
             if statement.form.kind == "label":
                 above, block = block, self._labelled_block(statement)
                 if above is not None:
-                    _end_implicitly(above, Instr(ops.JUMP, [], None, None, [block]))
+                    above.end_implicitly(ops.JUMP, [block])
                 function.statements.append(block)
                 continue
             instr, block = lower(statement, self._checker.types), block or self._new_block()
@@ -108,7 +109,7 @@ class Reader:
                 block = self._new_block()
                 block.attached, instr.blocks = True, [block]
         if block is not None:
-            _end_implicitly(block, Instr(ops.RETURN, []))
+            block.end_implicitly(ops.RETURN)
 
     def _new_block(self, name: str = "") -> Block:
         self._function.blocks.append(Block(name))
@@ -170,7 +171,7 @@ class Reader:
             places = [entries.get(labels[pred]) for pred in phi.blocks]
             phi.args = [self._phi_operand(phi, place) for place in places]
             # Interpreters differ on whether one phi sees the next, so no fix may make it matter.
-            phi.fixed = (2 << len(phi.args)) - 1
+            phi.fixed = ALL_FIXED
         self._function.reshapable = False
 
     def _phi_operand(self, phi: Instr, place: int | None) -> Value:
@@ -209,8 +210,3 @@ class Reader:
             span = Span(start, start + len(function.name))
             function.notices.append(Problem(NO_ADVICE, span, message))
         function.advisable = False
-
-
-def _end_implicitly(block: Block, terminator: Instr) -> None:
-    terminator.implicit = True
-    block.append(terminator)

@@ -9,7 +9,8 @@ from typing import Final
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedInput
 
-from ...ir.text import INVALID_IR, LINE_END, SYNTAX_ERROR, Problem, Span, undefined
+from ...ir.problems import INVALID_IR, SYNTAX_ERROR, Problem, undefined
+from ...ir.text import LINE_END, Span
 from ..grammar import load_grammar, refusal
 from ..refusals import MAX_QUOTED, ReadError, refused
 from ..shapes import Extent, Parts, Sample, Shapes

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ...ir.code import Function, Instr
-from ...ir.text import SYNTAX_ERROR, Problem, Span, TextEdit
-from ..base import Chunk, Format, Module, Occurrence
+from ...ir.problems import SYNTAX_ERROR, Problem
+from ...ir.text import Span, TextEdit
+from ..base import Chunk, Format, Module, Occurrence, mean_the_same
 from ..refusals import ReadError
 from . import chunks, tokens
 from .opcodes import OPCODES
@@ -79,14 +80,9 @@ class JitIrModule(Module):
         return line.span(place) if line and place else instr.span
 
     def agrees_with(self, older: Module, chunk: Chunk) -> bool:
-        if not isinstance(older, JitIrModule):
-            return False
-        now, before = self._signatures, older._signatures
-        if not chunk.mentions <= now.keys() and now.keys() != before.keys():
-            return False  # The nearest name to an undefined one may be another.
-        return all(
-            now.get(name) == before.get(name) for name in (chunk.name or "", *chunk.mentions)
-        )
+        assert isinstance(older, JitIrModule)
+        names = chunk.mentions if chunk.name is None else chunk.mentions | {chunk.name}
+        return mean_the_same(names, self._signatures, older._signatures)
 
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
         return tokens.occurrences(chunk.text)

@@ -7,7 +7,7 @@ goes by the nearest label at or before its source.
 from collections.abc import Collection
 
 from ...ir import ops
-from ...ir.code import Block, Function, Instr
+from ...ir.code import ALL_FIXED, Block, Function, Instr
 from ...ir.values import Const, Value, Var
 from ..shapes import Extent
 from .statements import Line
@@ -72,7 +72,7 @@ class PhiBinder:
             self._function.reshapable = False
         if any(map(is_region_edge, preds)):
             # One entry stands for several edges, so no one of them can change alone.
-            phi.fixed = (2 << len(preds)) - 1
+            phi.fixed = ALL_FIXED
 
     def _entries(self, phi: Instr) -> dict[str, tuple[Value, Extent]]:
         line: Line = phi.syntax

@@ -5,11 +5,13 @@ from collections.abc import Collection, Mapping
 from typing import Final, NamedTuple
 
 from ...ir import ops
-from ...ir.code import Block, Function, Instr
+from ...ir.code import ALL_FIXED, Block, Function, Instr
 from ...ir.kinds import admits, needed_kinds
-from ...ir.text import INVALID_IR, SYNTAX_ERROR, Problem, Span, undefined
+from ...ir.problems import INVALID_IR, SYNTAX_ERROR, Problem, undefined
+from ...ir.text import Span
 from ...ir.types import BOOL, F64, I64, REFERENCE
 from ...ir.values import UNSET, Const, Var
+from ...ir.wording import counted
 from ..refusals import ReadError
 from ..shapes import Extent
 from .chunks import function_name
@@ -95,7 +97,7 @@ class Reader:
             message = f"expected `}}` to end `{self._function.name}`"
             self._problems.append(Problem(SYNTAX_ERROR, Span(end, end), message))
         if self._block is not None:
-            self._end_implicitly(self._block, Instr(ops.RETURN, []))
+            self._block.end_implicitly(ops.RETURN)
 
     def _read_header(self, line: Line) -> None:
         header = self._function.header = entry(line)
@@ -116,14 +118,9 @@ class Reader:
         if self._labels.setdefault(block.name, block) is not block:
             line.complain(label, f"the label `{block.name}` is already defined")
         if self._block is not None:
-            self._end_implicitly(self._block, Instr(ops.JUMP, [], None, None, [block]))
+            self._block.end_implicitly(ops.JUMP, [block])
         self._block = block
         self._function.statements.append(block)
-
-    @staticmethod
-    def _end_implicitly(block: Block, terminator: Instr) -> None:
-        terminator.implicit = True
-        block.append(terminator)
 
     def _add(self, instr: Instr, line: Line) -> None:
         block = self._block = self._block or self._new_block()
@@ -188,7 +185,7 @@ class Reader:
             if instr.op is ops.DEBUGGER:
                 instr.args = [*map(Var, locals_)]
                 instr.define([*map(Var, locals_)])
-                instr.fixed = (2 << len(locals_)) - 1
+                instr.fixed = ALL_FIXED
                 instr.syntax.places = [None] * len(locals_)
             for result in instr.results:
                 result.pinned = result.name in locals_
@@ -224,9 +221,8 @@ class Reader:
             self._report_undefined("the function", callee, line, at, self._signatures)
             return
         arity = self._signatures[callee].arity
-        if arity not in (None, count) and UNSET not in instr.args:
-            plural = "" if arity == 1 else "s"
-            line.complain(at, f"`{callee}` takes {arity} argument{plural}, not {count}")
+        if arity is not None and arity != count and UNSET not in instr.args:
+            line.complain(at, f"`{callee}` takes {counted(arity, 'argument')}, not {count}")
 
     # Regions
 

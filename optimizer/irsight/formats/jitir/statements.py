@@ -7,7 +7,8 @@ from ...ir import ops
 from ...ir.code import Instr
 from ...ir.details import Access, Call, Item, Shape, Snapshot, SunkObject, field_space
 from ...ir.effects import ANY_ACCESS, THROWS
-from ...ir.text import INVALID_IR, SYNTAX_ERROR, Problem, Span, nearest
+from ...ir.problems import INVALID_IR, SYNTAX_ERROR, Problem, nearest
+from ...ir.text import Span
 from ...ir.types import ANY, BOOL, REFERENCE, Type
 from ...ir.values import UNSET, Value, Var, int_of
 from ..refusals import MAX_QUOTED

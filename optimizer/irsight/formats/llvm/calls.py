@@ -13,13 +13,12 @@ from ...ir.effects import (
     FAULTS,
     FRESH,
     HALTS,
-    LOADS,
     NONE,
     OBSERVABLE,
-    READS,
     STORES,
     THROWS,
     WRITES,
+    on_escaped,
 )
 from ...ir.types import ANY, BOOL, FLOAT, I8, I64, INTEGER, POINTER, Type
 from ...ir.values import int_const
@@ -282,7 +281,7 @@ class _Site:
         memory, effects = self._memory, FAULTS
         for use in access:
             effects |= use & ~CAPTURES
-        effects |= (memory.other & LOADS and READS) | (memory.other & STORES and WRITES)
+        effects |= on_escaped(memory.other)
         effects |= (memory.hidden and FRESH) | (memory.hidden & STORES and OBSERVABLE)
         effects |= THROWS * ("nounwind" not in self.attributes)
         effects |= HALTS * ("willreturn" not in self.attributes)

@@ -19,6 +19,7 @@ from .lexical import (
     STRING,
     WORD_END,
     WORD_START,
+    Masked,
     canonical,
     masked,
 )
@@ -29,6 +30,9 @@ RUN_LENGTH: Final = 64
 LAYOUT: Final = "datalayout"
 USE_ORDER: Final = "uselistorder"
 
+NAMELESS: Final = "@"
+_BEFORE_FACTS: Final = ";\0;"
+"""In a function's interface: after the header, before what its body means to the module."""
 _INTERPOSITION: Final = '!"SemanticInterposition", i32 1'
 _INDENT: Final = r"[ \t\f]*+"
 _DEFINE: Final = rf"{_INDENT}define{WORD_END}"
@@ -38,7 +42,7 @@ _CUT: Final = rf"!\d*00 = |declare [^@\r\n]*+@{NAME}|@{NAME} = |%{NAME} = type "
 
 def _skipping(stops: str, line: str) -> re.Pattern[str]:
     """Matches up to one of `stops`, or up to the line end before `line`."""
-    return re.compile(rf'(?:[^{stops}";/\r\n]++|[\r\n](?!{line})|{STRING}|{COMMENT}|/)*')
+    return re.compile(rf'(?:[^{stops}";/\r\n]++|[\r\n](?!{line})|{STRING}|{COMMENT}|/|\(\d++\))*')
 
 
 _TO_CUT: Final = _skipping("", rf"{_DEFINE}|{_CUT}")
@@ -89,11 +93,11 @@ class LlvmChunk(Chunk):
     @cached_property
     def index(self) -> Index:
         """Kept with the chunk, so that a new module costs little more than merging these."""
-        return _index(self.interface)
+        return _index(self)
 
 
 def index_of(chunk: Chunk) -> Index:
-    return chunk.index if isinstance(chunk, LlvmChunk) else _index(chunk.interface)
+    return chunk.index if isinstance(chunk, LlvmChunk) else _index(chunk)
 
 
 def split(text: str) -> list[Chunk]:
@@ -166,13 +170,18 @@ def _is_cut(head: str) -> bool:
 
 
 def _function(text: str, header_end: int) -> Chunk:
-    header = masked(text[:header_end]).code.strip(BLANKS)
-    name = GLOBAL.search(header)
+    header = masked(text[:header_end])
     facts = ["ptr"] if _has_opaque_pointers(text) else []
     if "blockaddress" in text:
         facts += sorted({found[0] for found in BLOCK_ADDRESS.finditer(masked(text).code)})
-    interface = f"{header} {{\n{' '.join(facts)} }}"
-    return LlvmChunk(text, canonical(name[0]) if name else "@", interface, mentions(text))
+    interface = header.code.strip(BLANKS) + _BEFORE_FACTS + " ".join(facts)
+    return LlvmChunk(text, function_name(header), interface, mentions(text))
+
+
+def function_name(header: Masked) -> str:
+    """A function that has no name yet is `@`."""
+    name = GLOBAL.search(header.skeleton)
+    return canonical(header.code[name.start() : name.end()]) if name else NAMELESS
 
 
 def mentions(text: str) -> frozenset[str]:
@@ -190,7 +199,23 @@ def _has_opaque_pointers(text: str) -> bool:
     return _OPAQUE_POINTER.search(masked(text).skeleton) is not None
 
 
-def _index(text: str) -> Index:
+def _index(chunk: Chunk) -> Index:
+    if chunk.name is None:
+        return _index_of_run(chunk.interface)
+    header, _, facts = chunk.interface.rpartition(_BEFORE_FACTS)
+    return Index(
+        {} if chunk.name == NAMELESS else {chunk.name: header},
+        block_addresses=_block_addresses(facts),
+        has_opaque_pointers=facts.startswith("ptr"),
+    )
+
+
+def _block_addresses(code: str) -> list[tuple[str, str]]:
+    found = BLOCK_ADDRESS.findall(code) if "blockaddress" in code else ()
+    return [(canonical(function), canonical(label)) for function, label in found]
+
+
+def _index_of_run(text: str) -> Index:
     nodes = _METADATA_LINE.findall(text) if text.startswith("!") else ()
     if nodes and len(nodes) == text.count("\n") == text.count("=") and "blockaddress" not in text:
         index = Index(dict(nodes), interposes=_INTERPOSITION in text)
@@ -209,9 +234,7 @@ def _index(text: str) -> Index:
             index.definitions.setdefault(name, code[start:end].strip(BLANKS))
     index.types = [name for name in index.definitions if name[0] == "%"]
     if "blockaddress" in skeleton:
-        index.block_addresses = [
-            (canonical(f), canonical(b)) for f, b in BLOCK_ADDRESS.findall(code)
-        ]
+        index.block_addresses = _block_addresses(code)
     return index
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from ...ir.arithmetic import bits_to_float, float_to_bits, rounded, unsigned
-from ...ir.text import SYNTAX_ERROR
+from ...ir.problems import SYNTAX_ERROR
 from ...ir.types import (
     ANY,
     ARRAY,

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from ...ir.text import SYNTAX_ERROR
+from ...ir.problems import SYNTAX_ERROR
 from .constants import Constants
 from .parser import Node
 from .syntax import Parsed

@@ -5,20 +5,21 @@ What only fixes and editors need is imported on first use, so that a plain check
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Final
+from typing import TYPE_CHECKING, Final
 from weakref import ref
 
 from ...ir.code import Function, Instr
-from ...ir.text import INVALID_IR, Problem, Span, TextEdit, apply_edits, undefined
+from ...ir.problems import INVALID_IR, Problem, undefined
+from ...ir.text import Span, TextEdit, apply_edits
 from ..base import Chunk, Format, Module, Occurrence
 from .chunks import IDLE, LAYOUT, USE_ORDER, index_of, mentions, outline, sections
 from .constants import Constants
 from .entities import check_entity
 from .lexical import NAME, Masked, canonical, is_numbered, masked
-from .numbering import Names, can_be_named, consecutive, descriptive, numbered
+from .numbering import Names, consecutive, descriptive, numbered
 from .reader import Reader, withhold_advice
 from .scope import MAX_GUESSES, RENUMBER
 from .source import operand_span
@@ -27,14 +28,15 @@ from .symbols import Symbols
 from .templates import Templates
 from .types import types_for
 
-NAME_VALUES: Final = "Name numbered values"
+if TYPE_CHECKING:
+    from .occurrences import Scanner
+
 MAX_COMPARED: Final = 50
 """When more names than this change at once, every chunk is read again."""
 
 _REFERENCE: Final = re.compile(rf"@{NAME}|![0-9]+")
 _COMDAT: Final = re.compile(rf"comdat(?<!\wcomdat)\s*\(\s*(\${NAME})")
 _DEFINED: Final = re.compile(rf"(?:declare|define)\b[^@]*+(@{NAME})|([@%$!]{NAME})\s*=")
-_HAS_NUMBERS: Final = re.compile(r"%\d")
 _WHAT: Final = {"@": "global", "!": "metadata", "$": "comdat"}
 
 
@@ -63,6 +65,7 @@ class LlvmModule(Module):
         self._constants = Constants(self._symbols)
         self._templates = Templates(self._constants)
         self._sound_entities: set[str] = set()
+        self._latest_scanner: Scanner | None = None
         self._changes: tuple[ref[LlvmModule], frozenset[str] | None, bool] | None = None
 
     def read(self, text: str) -> Function:
@@ -113,9 +116,20 @@ class LlvmModule(Module):
         return operand_span(instr, position)
 
     def occurrences(self, chunk: Chunk) -> Iterator[Occurrence]:
-        from .occurrences import occurrences
+        return self._scanner(chunk).everything()
 
-        return occurrences(chunk, self._definitions)
+    def occurrences_on_line(self, chunk: Chunk, offset: int) -> list[Occurrence] | None:
+        return None if chunk.name is None else self._scanner(chunk).on_line(offset)
+
+    def local_definitions(self, chunk: Chunk) -> list[Occurrence] | None:
+        return None if chunk.name is None else self._scanner(chunk).local_definitions()
+
+    def _scanner(self, chunk: Chunk) -> "Scanner":
+        from .occurrences import Scanner
+
+        if self._latest_scanner is None or self._latest_scanner.chunk is not chunk:
+            self._latest_scanner = Scanner(chunk, self._definitions)
+        return self._latest_scanner
 
     def agrees_with(self, older: Module, chunk: Chunk) -> bool:
         assert isinstance(older, LlvmModule)
@@ -156,30 +170,20 @@ class LlvmModule(Module):
     def releases(self, chunk: Chunk, text: str) -> bool:
         return text.count("blockaddress") < chunk.text.count("blockaddress")
 
-    def refactorings(self, chunk: Chunk) -> Mapping[str, Callable[[], str]]:
-        if chunk.name is None or not _HAS_NUMBERS.search(chunk.text):
-            return {}
-        function = self.read(chunk.text)
-        if not function.syntax.is_renamable or USE_ORDER in self._definitions:
-            return {}
-        offered = {}
-        if consecutive(numbered(function)):
-            offered[RENUMBER] = lambda: self._renamed(function, consecutive(numbered(function)))
-        if any(map(can_be_named, numbered(function))):
-            offered[NAME_VALUES] = lambda: self._renamed(function, descriptive(function))
-        return offered
-
-    def _renamed(self, function: Function, names: Names) -> str:
-        return apply_edits(function.text, self.write(function, names))
+    def refactored(self, text: str, title: str) -> str:
+        function = self.read(text)
+        if title not in function.refactorings:
+            return text
+        names = consecutive(numbered(function)) if title == RENUMBER else descriptive(function)
+        return apply_edits(text, self.write(function, names))
 
     def _read(self, text: str, views: Masked) -> Function:
         function = Reader(self._symbols, self._templates, text, views).read(self._taken)
         if USE_ORDER in self._definitions:
             withhold_advice(function, "the module has a `uselistorder` directive")
-        if not function.syntax.is_renamable or USE_ORDER in self._definitions:
-            function.problems[:] = [
-                replace(problem, refactoring=None) for problem in function.problems
-            ]
+            function.refactorings = ()
+        if not function.refactorings:
+            function.problems[:] = [replace(p, refactoring=None) for p in function.problems]
         return function
 
     def _is_defined(self, name: str) -> bool:

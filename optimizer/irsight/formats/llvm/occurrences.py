@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Final
 
-from ...ir.text import Span
+from ...ir.text import Span, line_end, line_start
 from ..base import Chunk, Kind, Occurrence
 from .chunks import outline
 from .computations import BINARY
@@ -38,62 +38,96 @@ _AFTER_TYPE: Final = frozenset(
 )
 _NOTABLE: Final = frozenset({"(", ")", "define", "declare", *OPCODES})
 _PAIRED: Final = frozenset({"icmp", "fcmp", *BINARY})
+_DEFINITION: Final = re.compile(rf"%{NAME}\s*+=")
+_AT_DEFINITION: Final = re.compile(rf"[ \t]*+{_DEFINITION.pattern}")
+_LOCAL_DEFINITION: Final = re.compile(rf"(%{NAME})\s*+=|[\r\n{{][ \t]*+({NAME}):")
 _NEW_NAME: Final = re.compile(r'"[^"]+"|[^"\s]+')
 _KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
 
 
-def occurrences(chunk: Chunk, definitions: Mapping[str, str]) -> Iterator[Occurrence]:
-    code, skeleton = masked(chunk.text)
-    tokens = list(_TOKEN.finditer(skeleton))
-    texts = [*(code[token.start() : token.end()] for token in tokens), "", "", "", ""]
-    body = outline(skeleton, 0).header_end if chunk.name is not None else len(code)
-    depth, opcode, is_declaring = 0, "", False
-    for index, token in enumerate(tokens):
-        text = texts[index]
-        if token.lastgroup is None and text not in _NOTABLE:
-            continue
-        span, before, after = Span._make(token.span()), texts[index - 1], texts[index + 1]
-        if token.lastgroup is None:
-            depth = max(depth + (text == "(") - (text == ")"), 0)
-            is_declaring = is_declaring or text in ("define", "declare")
-            if text in OPCODES and before != "atomicrmw":
-                opcode = text if depth == 0 else opcode
-                yield Occurrence(Kind.OPCODE, text, span)
-        elif token.lastgroup == "label":
-            if span.start > body and (depth == 0 or skeleton[span.start - 1] in "\r\n"):
-                depth, span = 0, Span(span.start, span.end - 1)
-                yield Occurrence(Kind.LABEL, canonical("%" + text[:-1]), span, True)
-        elif token.lastgroup == "comdat":
-            # A bare `comdat` means the one named like its global, so the two are renamed together.
-            yield Occurrence(Kind.GLOBAL, canonical("@" + text[1:]), span)
-        elif text[0] == "@":
-            name = canonical(text)
-            definition = definitions.get(name)
-            is_function = after == "(" if definition is None else not definition.startswith("@")
-            kind = Kind.FUNCTION if is_function else Kind.GLOBAL
-            yield Occurrence(kind, name, span, is_declaring or after == "=")
-            is_declaring = False
-        elif text[0] != "%":
-            yield Occurrence(_KINDS[text[0]], canonical(text), span, after == "=")
-        elif texts[index - 4] == "blockaddress":
-            owner = canonical(texts[index - 2])
-            yield Occurrence(
-                Kind.LABEL, canonical(text), span, owner=None if owner == chunk.name else owner
-            )
-        elif span.start < body:
-            if depth == 1 and after in (",", ")") and before not in ("(", ",", "{", "x"):
-                if chunk.name is not None:
-                    yield Occurrence(Kind.REGISTER, canonical(text), span, True)
+class Scanner:
+    def __init__(self, chunk: Chunk, definitions: Mapping[str, str]) -> None:
+        self.chunk = chunk
+        self._definitions = definitions
+        self._code, self._skeleton = masked(chunk.text)
+        is_function = chunk.name is not None
+        self._body = outline(self._skeleton, 0).header_end if is_function else len(chunk.text)
+
+    def everything(self) -> Iterator[Occurrence]:
+        return self._between(0, len(self._code))
+
+    def on_line(self, offset: int) -> list[Occurrence]:
+        """From the definition above to the one below, since no state is carried past one."""
+        skeleton, start = self._skeleton, offset
+        while start > self._body and not _AT_DEFINITION.match(
+            skeleton, line_start(skeleton, start)
+        ):
+            start = line_start(skeleton, start) - 1
+        start = line_start(skeleton, start) if start > self._body else 0
+        below = _DEFINITION.search(skeleton, line_end(skeleton, max(offset, self._body)))
+        return list(self._between(start, below.end() if below else len(skeleton)))
+
+    def local_definitions(self) -> list[Occurrence]:
+        code, body = self._code, self._body
+        found = [o for o in self._between(0, body) if o.kind is Kind.REGISTER]
+        for match in _LOCAL_DEFINITION.finditer(self._skeleton, body):
+            start, end = match.span(match.lastindex or 0)
+            kind, sigil = (Kind.REGISTER, "") if match[1] else (Kind.LABEL, "%")
+            name = canonical(sigil + code[start:end])
+            found.append(Occurrence(kind, name, Span(start, end), defines=True))
+        return found
+
+    def _between(self, first: int, last: int) -> Iterator[Occurrence]:
+        chunk, code, skeleton, body = self.chunk, self._code, self._skeleton, self._body
+        definitions, tokens = self._definitions, list(_TOKEN.finditer(skeleton, first, last))
+        texts = [code[token.start() : token.end()] for token in tokens] + [""] * 4
+        depth, opcode, is_declaring = 0, "", False
+        for index, token in enumerate(tokens):
+            text = texts[index]
+            if token.lastgroup is None and text not in _NOTABLE:
+                continue
+            span, before, after = Span._make(token.span()), texts[index - 1], texts[index + 1]
+            if token.lastgroup is None:
+                depth = max(depth + (text == "(") - (text == ")"), 0)
+                is_declaring = is_declaring or text in ("define", "declare")
+                if text in OPCODES and before != "atomicrmw":
+                    opcode = text if depth == 0 else opcode
+                    yield Occurrence(Kind.OPCODE, text, span)
+            elif token.lastgroup == "label":
+                if span.start > body and (depth == 0 or skeleton[span.start - 1] in "\r\n"):
+                    depth, span = 0, Span(span.start, span.end - 1)
+                    yield Occurrence(Kind.LABEL, canonical("%" + text[:-1]), span, True)
+            elif token.lastgroup == "comdat":
+                # A bare `comdat` means the one named like its global, so both are renamed at once.
+                yield Occurrence(Kind.GLOBAL, canonical("@" + text[1:]), span)
+            elif text[0] == "@":
+                name = canonical(text)
+                definition = definitions.get(name)
+                is_function = after == "(" if definition is None else not definition.startswith("@")
+                kind = Kind.FUNCTION if is_function else Kind.GLOBAL
+                yield Occurrence(kind, name, span, is_declaring or after == "=")
+                is_declaring = False
+            elif text[0] != "%":
+                yield Occurrence(_KINDS[text[0]], canonical(text), span, after == "=")
+            elif texts[index - 4] == "blockaddress":
+                owner = canonical(texts[index - 2])
+                yield Occurrence(
+                    Kind.LABEL, canonical(text), span, owner=None if owner == chunk.name else owner
+                )
+            elif span.start < body:
+                if depth == 1 and after in (",", ")") and before not in ("(", ",", "{", "x"):
+                    if chunk.name is not None:
+                        yield Occurrence(Kind.REGISTER, canonical(text), span, True)
+                else:
+                    yield Occurrence(Kind.TYPE, canonical(text), span, after == "=")
+            elif after == "=":
+                depth = 0
+                yield Occurrence(Kind.REGISTER, canonical(text), span, True)
             else:
-                yield Occurrence(Kind.TYPE, canonical(text), span, after == "=")
-        elif after == "=":
-            depth = 0
-            yield Occurrence(Kind.REGISTER, canonical(text), span, True)
-        else:
-            name = canonical(text)
-            yield Occurrence(
-                _local_kind(texts, index, opcode, depth, name in definitions), name, span
-            )
+                name = canonical(text)
+                yield Occurrence(
+                    _local_kind(texts, index, opcode, depth, name in definitions), name, span
+                )
 
 
 def _local_kind(texts: list[str], index: int, opcode: str, depth: int, may_be_type: bool) -> Kind:

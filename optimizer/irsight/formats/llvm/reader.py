@@ -7,13 +7,14 @@ from typing import Final
 from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.dialect import Dialect
-from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span
+from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem
+from ...ir.text import Span
 from ...ir.types import Type
 from ...ir.values import Var
 from ..refusals import ReadError
 from .calls import BYTE
-from .chunks import outline
-from .lexical import BLANKS, GLOBAL, Masked, canonical, is_numbered
+from .chunks import NAMELESS, function_name, outline
+from .lexical import BLANKS, Masked, is_numbered
 from .meaning import ENDS_BLOCK, FRAGILE, REENTERS, RIGID, UNBOUND
 from .scope import Scope
 from .source import Source, Written
@@ -44,7 +45,7 @@ _UNTOUCHABLE: Final = frozenset({"naked", "presplitcoroutine", '"coroutine.presp
 class Reader:
     def __init__(self, symbols: Symbols, templates: Templates, text: str, views: Masked) -> None:
         self._symbols, self._templates, self._views = symbols, templates, views
-        self._function = Function("@", text, DIALECT)
+        self._function = Function(NAMELESS, text, DIALECT)
         self._source = self._function.syntax = Source()
         self._problems = self._function.problems
         self._scope = Scope(symbols.types, self._problems)
@@ -73,14 +74,15 @@ class Reader:
             self._problems += structure_problems(self._symbols.types, self._header, self._special)
         self._conclude()
         self._mark_taken(taken.get(function.name, ()))
+        if scope.is_bound and not (scope.is_broken or self._traits & UNBOUND):
+            function.refactorings = scope.refactorings()
         return function
 
     def _read_header(self, start: int, end: int) -> None:
         function, scope = self._function, self._scope
         line = self._views.code[start:end].rstrip(BLANKS)
         function.header.start, function.header.end = start, min(end + 1, len(function.text))
-        if name := GLOBAL.search(line):
-            function.name = canonical(name[0])
+        function.name = function_name(Masked(line, self._views.skeleton[start:end]))
         try:
             header = self._header = self._symbols.read_header(line)
         except ReadError as error:
@@ -171,12 +173,7 @@ class Reader:
 
     def _leave_open(self, block: Block, following: Span) -> None:
         self._unterminated.append(following)
-        self._end_implicitly(block, Instr(ops.UNREACHABLE, []))
-
-    @staticmethod
-    def _end_implicitly(block: Block, terminator: Instr) -> None:
-        terminator.implicit = True
-        block.append(terminator)
+        block.end_implicitly(ops.UNREACHABLE)
 
     def _finish_blocks(self) -> None:
         for instr in self._special:
@@ -188,7 +185,7 @@ class Reader:
                     instr.args, blocks = [], []
             elif instr.op is ops.CALL and written.template.traits & FRAGILE and blocks:
                 # The result of a `callbr` exists on all its edges, unlike that of an `invoke`.
-                self._end_implicitly(instr.block, Instr(ops.OPAQUE, [], None, None, blocks))
+                instr.block.end_implicitly(ops.OPAQUE, blocks)
                 continue
             elif instr.op not in ops.PLAIN_JUMPS:
                 for target in blocks[instr.op is ops.CALL :]:
@@ -213,9 +210,6 @@ class Reader:
     def _conclude(self) -> None:
         function, header, traits, source = self._function, self._header, self._traits, self._source
         source.is_consecutive = self._scope.is_consecutive
-        source.is_renamable = self._scope.is_bound and not (
-            self._scope.is_broken or traits & UNBOUND
-        )
         function.reentered = bool(traits & REENTERS)
         function.reshapable = not traits & RIGID
         function.replaceable = header is None or self._symbols.is_replaceable(header)

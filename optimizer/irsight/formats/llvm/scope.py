@@ -1,21 +1,27 @@
 """The names and numbers of one function's values and blocks."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 from typing import Final
 
 from ...ir.code import Block, Instr
-from ...ir.text import INVALID_IR, Problem, Span, undefined
+from ...ir.problems import INVALID_IR, Problem, undefined
+from ...ir.text import Span
 from ...ir.types import Type
 from ...ir.values import Var
 from .lexical import NAME, canonical, is_numbered
+from .numbering import Local, can_be_named
 from .source import Written, operand_span
 from .types import Types
 
 RENUMBER: Final = "Renumber values"
+NAME_VALUES: Final = "Name numbered values"
 MAX_NUMBER_LENGTH: Final = 11
 MAX_GUESSES: Final = 20
 """Past this many problems in one chunk, no nearest name is looked for."""
 
+_SPECIAL_STARTS: Final = '"0123456789'
 _DEFINITION: Final = re.compile(rf"(%{NAME})\s*=|(?<![-\w$.])({NAME}):")
 
 
@@ -24,6 +30,7 @@ class Scope:
         self.values: dict[str, Var] = {}
         self.blocks: dict[str, Block] = {}
         self.is_consecutive = True
+        self.is_in_order = True
         self.is_broken = False
         """A statement could not be read, so numbers and the ends of blocks are in doubt."""
         self.is_bound = True
@@ -31,6 +38,14 @@ class Scope:
         self._problems = problems
         self._next = 0
         self._doubtful: set[str] = set()
+
+    def refactorings(self) -> tuple[str, ...]:
+        """For a function in which every use of a name is known."""
+        locals_: Iterable[Local] = chain(self.values.values(), self.blocks.values())
+        numbered = (local for local in locals_ if is_numbered(local.name))
+        can_name = self._next > 0 and any(map(can_be_named, numbered))
+        can_renumber = not (self.is_consecutive and self.is_in_order)
+        return (RENUMBER,) * can_renumber + (NAME_VALUES,) * can_name
 
     def next_name(self) -> str:
         """Of a value or block that is written without one."""
@@ -42,6 +57,12 @@ class Scope:
         if written == f"%{self._next}":
             self._next += 1
             return written
+        if (
+            written[1] not in _SPECIAL_STARTS
+            and written not in self.values
+            and written not in self.blocks
+        ):
+            return written
         name, span = canonical(written), Span(start, start + length)
         if name == '%""':
             return self.next_name()
@@ -51,6 +72,7 @@ class Scope:
             if name in self.values or name in self.blocks:
                 self._problems.append(Problem(INVALID_IR, span, f"`{name}` is already defined"))
         elif len(name) > MAX_NUMBER_LENGTH or int(name[1:]) < self._next:
+            self.is_in_order = False
             if not self.is_broken:
                 message = f"`{name}` is out of order: the next number is {self._next} or higher"
                 self._problems.append(Problem(INVALID_IR, span, message, refactoring=RENUMBER))

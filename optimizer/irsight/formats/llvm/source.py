@@ -39,8 +39,6 @@ class Source:
     """The name of each; empty and after the parameter, if it has none."""
     is_consecutive: bool = True
     """No number is skipped, as LLVM before 18 demands."""
-    is_renamable: bool = True
-    """Every use of a local name was found and bound."""
 
 
 def operand_span(instr: Instr, position: int) -> Span:

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Final, Generic, TypeVar
 
-from ...ir.text import LINE_END, Problem, line_start
+from ...ir.problems import Problem
+from ...ir.text import LINE_END, line_start
 from ..refusals import ReadError
 from .lexical import BLANKS, NAME, WORD_END, WORD_START, Masked
 from .opcodes import OPCODES

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...ir import ops
 from ...ir.code import Block, Instr
-from ...ir.text import INVALID_IR, Problem
+from ...ir.problems import INVALID_IR, Problem
 from .meaning import LEADS_BLOCK, MUST_TAIL, NEEDS_PERSONALITY, PASSES_ON
 from .source import operand_span
 from .symbols import Header

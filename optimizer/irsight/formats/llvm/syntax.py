@@ -5,7 +5,8 @@ from functools import cache, lru_cache, partial
 from itertools import accumulate
 from typing import Final
 
-from ...ir.text import INVALID_IR, Problem, Span
+from ...ir.problems import INVALID_IR, Problem
+from ...ir.text import Span
 from ..refusals import ReadError, refused
 from ..shapes import Parts, Sample, Shapes
 from .lexical import NAME_CHARACTER, masked

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Final
 
-from ...ir.text import INVALID_IR, Problem, Span
+from ...ir.problems import INVALID_IR, Problem
+from ...ir.text import Span
 from ..refusals import ReadError, refused
 from .lexical import BLANKS
 from .tables import END, tables

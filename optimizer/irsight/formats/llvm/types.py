@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from ...ir.text import undefined
+from ...ir.problems import undefined
 from ...ir.types import (
     ANY,
     ARRAY,

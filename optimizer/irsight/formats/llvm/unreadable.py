@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Final
 
-from ...ir.text import SYNTAX_ERROR, Problem, Span
+from ...ir.problems import SYNTAX_ERROR, Problem
+from ...ir.text import Span
 from ..refusals import ReadError, nearest_opcode, terminal_in_words, unexpected
 from .opcodes import OPCODES
 from .tables import END, tables

@@ -6,7 +6,8 @@ from typing import Final
 
 from ...ir import ops
 from ...ir.code import Function, Instr
-from ...ir.text import LINE_END, NO_ADVICE, Problem, Span, TextEdit
+from ...ir.problems import NO_ADVICE, Problem
+from ...ir.text import Span, TextEdit, line_end
 from ..base import Chunk, Format, Module, Occurrence
 from . import lines, names, reader, writer
 from .opcodes import MEANINGS
@@ -32,12 +33,9 @@ class _Dump(Module):
             return []
         sections = lines.sections_of(text)
         start = sections.first.start() if sections.first else len(text) - len(text.lstrip())
-        line_end = LINE_END.search(text, start)
         lack = sections.shortcoming(text) or "has no traces"
         message = f"this dump {lack}, so it gets no advice; {_RECIPE}"
-        return [
-            Problem(NO_ADVICE, Span(start, line_end.start() if line_end else len(text)), message)
-        ]
+        return [Problem(NO_ADVICE, Span(start, line_end(text, start)), message)]
 
     def write(self, function: Function) -> list[TextEdit]:
         return list(writer.edits(function))

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from ...ir import ops
-from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem, Span
+from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem
+from ...ir.text import Span
 from ..refusals import ReadError
 from .lines import LOOKS_LIKE_CODE, body_lines, coloured_span, sections_of, without_comment
 from .syntax import Code, Operand, UnknownOpcodeError, decode, decode_snapshot, plain

@@ -11,8 +11,9 @@ from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.dialect import Dialect
 from ...ir.effects import DEFERRED, DEMANDS, EXITS, OBSERVABLE
+from ...ir.problems import INVALID_IR, UNDEFINED_NAME, Problem
 from ...ir.sinker import CARRIED
-from ...ir.text import INVALID_IR, UNDEFINED_NAME, Problem, Span
+from ...ir.text import Span
 from ...ir.types import ANY
 from ...ir.values import Const, Value, Var
 from .listing import MAX_ERRORS, Line, Listing
@@ -72,7 +73,7 @@ class _Lowering:
             if line is not last:
                 self._lower(line, block)
         if last is None:
-            block.append(_implicit(Instr(ops.RETURN, [])))
+            block.end_implicitly(ops.RETURN)
             return
         end, heading = self._lower(last, block), self._listing.sections.last
         end.op, end.detail = ops.RETURN, (heading and heading["link"]) or ""
@@ -88,7 +89,7 @@ class _Lowering:
             once, repeated = once[:-1], [once[-1], *repeated]
         for line in once:
             self._lower(line, entry)
-        entry.append(_implicit(Instr(ops.JUMP, [], None, None, [loop])))
+        entry.end_implicitly(ops.JUMP, [loop])
         phis = [phi for line in self._listing.phis if (phi := self._open_phi(line, entry, loop))]
         for line in repeated:
             self._lower(line, loop)
@@ -98,7 +99,7 @@ class _Lowering:
             value = self._bound(right, phi.syntax) if is_bound else constant(right, counts=False)
             phi.args.append(value)
             phi.link()
-        loop.append(_implicit(Instr(ops.JUMP, [], None, None, [loop])))
+        loop.end_implicitly(ops.JUMP, [loop])
 
     def _open_phi(self, line: Line, entry: Block, loop: Block) -> Instr | None:
         """It gets its second operand once the loop is read."""
@@ -171,8 +172,3 @@ class _Lowering:
         """Where lines are left out, what is missing may be among them."""
         if len(self._listing.problems) < MAX_ERRORS and not self._listing.has_gaps:
             self._listing.problems.append(Problem(rule, span, message))
-
-
-def _implicit(instr: Instr) -> Instr:
-    instr.implicit = True
-    return instr

@@ -5,8 +5,8 @@ from typing import Final
 from ...ir import ops
 from ...ir.code import Instr, defined_by
 from ...ir.sinker import Cause, Sinker
-from ...ir.text import printable
 from ...ir.values import Value, Var
+from ...ir.wording import printable
 from .lowering import mode_of, object_at
 
 _ALL_FIELDS: Final = "give it all its keys in the constructor"

@@ -14,7 +14,9 @@ from typing import Final, NamedTuple
 from lark import Lark, Token
 from lark.exceptions import UnexpectedInput
 
-from ...ir.text import NO_ADVICE, Problem, Span, nearest, printable
+from ...ir.problems import NO_ADVICE, Problem, nearest
+from ...ir.text import Span
+from ...ir.wording import printable
 from ..grammar import load_grammar, refusal, span_of
 from ..refusals import MAX_QUOTED, ReadError, refused
 from ..shapes import Extent, Sample, Shapes

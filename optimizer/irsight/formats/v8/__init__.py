@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from ...ir.code import Function, Instr
-from ...ir.text import Problem, Span, TextEdit
+from ...ir.problems import Problem
+from ...ir.text import Span, TextEdit
 from ..base import Chunk, Format, Kind, Module, Occurrence
 from . import lines, names, reader
 from .meanings import MEANINGS

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from ...ir.text import LINE_END, Span, line_start
+from ...ir.text import Span, line_end, line_start
 from ..base import Chunk
 
 ANONYMOUS: Final = "(anonymous)"
@@ -65,6 +65,7 @@ _HEADING: Final = re.compile(
     re.VERBOSE,
 )
 _QUOTING: Final = re.compile(r'<String\[|\[\d+:"')
+_COMMENTED_OUT: Final = re.compile(rf"{_BLANKS}(?://|;|\#){_BLANKS}")
 _FACTS: Final = re.compile(
     rf"""(?:
       \s*+
@@ -113,7 +114,7 @@ def split(text: str) -> list[Chunk]:
 
 def sections_of(text: str) -> Sections:
     heading = next(_headings(text), None)
-    start = _line_end(text, heading.end()) if heading else 0
+    start = line_end(text, heading.end()) if heading else 0
     facts = _FACTS.match(text, start)
     assert facts is not None
     table = _first_at_line_start(_TABLE, text, facts.end())
@@ -144,18 +145,14 @@ def _headings(text: str) -> Iterator[re.Match[str]]:
     while heading := _HEADING.search(text, done):
         first = max(done, text.rfind("\n", done, heading.start()) + 1)
         first = max(first, text.rfind("\r", first, heading.start()) + 1)
-        if not _QUOTING.search(text, first, heading.start()):
+        before = text[first : heading.start()]
+        if not _QUOTING.search(before) and not (heading["typed"] and _COMMENTED_OUT.match(before)):
             yield heading
-        done = _line_end(text, heading.end())
+        done = line_end(text, heading.end())
 
 
 def _name_in(heading: re.Match[str]) -> str:
     return " ".join((heading["printed"] or heading["typed"] or "").split()) or ANONYMOUS
-
-
-def _line_end(text: str, offset: int) -> int:
-    line_end = LINE_END.search(text, offset)
-    return line_end.start() if line_end else len(text)
 
 
 def _first_at_line_start(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:

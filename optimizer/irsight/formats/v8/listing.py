@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from ...ir.text import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, Span, undefined
+from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, undefined
+from ...ir.text import Span
 from ..refusals import ReadError, refused
 from .bytecode import CONTEXT, Bytecode, UnknownOpcodeError, decode
 from .lines import sections_of, without_comment

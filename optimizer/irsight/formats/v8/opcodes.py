@@ -10,7 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from ...ir.text import narrowed, nearest
+from ...ir.problems import nearest
+from ...ir.text import narrowed
 
 WITH_AGE: Final = frozenset({"11.3"})
 """The versions that print `Bytecode age`."""

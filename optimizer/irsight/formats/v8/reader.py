@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from ...ir import ops
-from ...ir.code import Block, Function, Instr
+from ...ir.code import ALL_FIXED, Block, Function, Instr
 from ...ir.dialect import Dialect
 from ...ir.effects import OBSERVABLE
 from ...ir.ops import Op
@@ -27,7 +27,6 @@ MAX_EDGES: Final = 16
 """More edges reach a handler through a tree of empty blocks. A register is then merged only above
 the edges between which it changes, and a long `try` does not cost edges times registers."""
 
-_EVERYTHING_FIXED: Final = -1
 _SEES_THE_FRAME: Final = ("Debugger", "ResumeGenerator")
 
 
@@ -110,7 +109,7 @@ class _Lowering:
         if bytecode.opcode in _SEES_THE_FRAME:
             # A debugger may read and set anything, and a resumed generator has a new frame.
             reads = reads if bytecode.opcode == "ResumeGenerator" else (*self._frame,)
-            writes, fixed = (*self._frame,), _EVERYTHING_FIXED
+            writes, fixed = (*self._frame,), ALL_FIXED
         operands = self._operands
         instr = Instr(ops.MOVE if bytecode.is_move else ops.OPAQUE, [operands[r] for r in reads])
         instr.define(self._definitions(writes))
@@ -182,7 +181,7 @@ class _Lowering:
 
     def _implicit(self, op: Op, reads: Iterable[str] = (), blocks: Sequence[Block] = ()) -> Instr:
         instr = Instr(op, [self._operands[name] for name in reads], None, None, blocks)
-        instr.implicit, instr.fixed = True, _EVERYTHING_FIXED
+        instr.implicit, instr.fixed = True, ALL_FIXED
         return instr
 
     @staticmethod

@@ -1,15 +1,18 @@
 """The branch peepholes that simplify a condition."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from ...analysis.cache import Analyses
 from ...analysis.conditions import negation_of
 from ...analysis.ranges import Ranges
 from ...ir import ops, predicates
-from ...ir.code import Instr, defined_by, real_users
+from ...ir.code import Instr, comparison_of, defined_by, real_users
 from ...ir.editor import Editor
 from ...ir.values import Const, Value, Var, int_of
 from ..rule import Finding, Witness
+
+_RANGE_TITLE: Final = "Test the range with one unsigned comparison"
 
 _Test = tuple[int, Value, Value]
 
@@ -163,14 +166,11 @@ def _merged_branches(
 
 
 def _test_of(branch: Instr, holds: bool) -> _Test | None:
-    compare = branch if branch.detail is not None else defined_by(branch.args[0], ops.COMPARE)
+    compare = comparison_of(branch)
     if compare is None:
         return None
     predicate = compare.detail if holds else predicates.negated(compare.detail)
     return predicate, compare.args[0], compare.args[1]
-
-
-_RANGE_TITLE = "Test the range with one unsigned comparison"
 
 
 def _range_message(index: Value, limit: Value) -> str:

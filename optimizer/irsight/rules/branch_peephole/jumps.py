@@ -95,6 +95,9 @@ def _bypass(jump: Instr) -> Finding:
         if jump.deleted or not (sources := _ways_round(jump, editor.function)):
             return
         block, target = jump.block, jump.blocks[0]
+        if len(block.preds) == 1:
+            editor.bypass(block)
+            return
         for source in sources:
             for phi in target.phis():
                 for _ in range(source.succs.count(block)):
