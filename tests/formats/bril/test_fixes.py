@@ -153,6 +153,20 @@ def test_no_fix_changes_what_a_generated_program_does(seed):
     assert fixed(after) == after
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "struct A = { x: int; } @main {\n  n: int = const 1;\n  print n;\n}\n",
+        "struct A = {\n  x: int;\n} @main { n: int = const 1; print n; }\n",
+        "@main {\n  n: int = const 1;\n  print n;\n} struct A = { x: int; }\n",
+        'from "a.bril" import @g; @main { n: int = const 1; print n; }\n',
+    ],
+)
+def test_a_function_may_share_a_line_with_a_declaration(text):
+    assert execute(text)[0] == "1\n"
+    assert [found.rule for _, found in findings(analysed(text))] == ["no-advice"]
+
+
 def test_functions_that_share_a_line_run_and_get_no_advice():
     text = "@f { c: char = const '}'; print c; } @g {\n  call @f;\n} @h {}\n@main { call @g; }\n"
     assert execute(text)[0] == "}\n"
