@@ -5,7 +5,9 @@ Prints the tables of docs/performance.md. Run it on an idle machine; only ratios
 
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.support import judges
@@ -19,6 +21,7 @@ from .modules import MODULES
 TIMED = ("stb", "stb -O2 -g", "C++", "rustc")
 DUMP_LINES = 200_000
 SMALL_FILES = 2000
+PIECES = 500
 SIZES = (2000, 20_000)
 LUA_PROGRAMS = Path(__file__).parents[1] / "tests/formats/luajit/programs"
 
@@ -48,16 +51,21 @@ def modules(folder):
     for name in (name for name in TIMED if name != "rustc" or shutil.which("rustc")):
         text = MODULES[name]()
         path = written(folder / "module.ll", text)
-        if (opt := processes.opt_seconds(path)) is None:
+        if (command := processes.yardstick(path)) is None:
             print(f"{name} is left out: it needs a newer `opt` on PATH", file=sys.stderr)
             continue
         *waits, megabytes = editing.latencies(text)
-        times = [*waits, processes.check(path).seconds, processes.fix(path).seconds]
+        opt, *times = processes.in_turns(
+            partial(processes.usage, *command),
+            partial(processes.check, path),
+            partial(processes.fix, path),
+            rounds=7,
+        )
         lines = text.count("\n")
         columns[name] = [
             f"{lines:,}",
             f"{opt * 1000:,.0f} ms",
-            *(beside(t, opt) for t in times),
+            *(beside(seconds, opt) for seconds in (*waits, *times)),
             f"{megabytes:.0f} MB",
         ]
     names = [
@@ -86,13 +94,26 @@ def long_editing(_):
 
 
 def start_up(folder):
-    lark = processes.usage(sys.executable, "-c", "import lark", runs=31).seconds
+    small = {".ll": many_functions(25), ".jitir": GROWTHS[".jitir"][0](27)}
+    lark, *times = processes.in_turns(
+        partial(processes.usage, sys.executable, "-c", "import lark"),
+        *(partial(processes.check, written(folder / f"small{s}", t)) for s, t in small.items()),
+        rounds=31,
+    )
     heading("Start-up", "Time", "Over `import lark`")
     row("`import lark`", f"{lark * 1000:.0f} ms", "")
-    small = {".ll": many_functions(25), ".jitir": GROWTHS[".jitir"][0](27)}
-    for suffix, text in small.items():
-        seconds = processes.check(written(folder / f"small{suffix}", text), runs=31).seconds
+    for suffix, seconds in zip(small, times, strict=True):
         row(f"30 lines of `{suffix}`", f"{seconds * 1000:.0f} ms", f"{seconds / lark:.2f}x")
+
+
+def cut_up(module, folder):
+    """Each file gets a function or so, with the declarations that it needs."""
+    folder.mkdir()
+    judges.output("llvm-split", f"-j={PIECES}", "-o", folder / "piece", module, text="")
+    for piece in sorted(folder.iterdir()):
+        judges.output("opt", "-S", "-passes=globaldce", piece, "-o", f"{piece}.ll", text="")
+        piece.unlink()
+    return folder
 
 
 def other_inputs(folder):
@@ -112,12 +133,13 @@ def other_inputs(folder):
         ),
         f"{SMALL_FILES:,} small files": many,
     }
+    inputs[f"stb, cut into {PIECES} files"] = cut_up(inputs["stb"], folder / "pieces")
+    times = processes.in_turns(*(partial(processes.check, p) for p in inputs.values()), rounds=5)
     heading("`irsight check` of", "Lines", "Lines a second")
-    for name, path in inputs.items():
-        lines = sum(
-            file.read_bytes().count(b"\n") for file in (path.iterdir() if path.is_dir() else [path])
-        )
-        row(name, f"{lines:,}", f"{lines / processes.check(path).seconds:,.0f}")
+    for (name, path), seconds in zip(inputs.items(), times, strict=True):
+        files = path.iterdir() if path.is_dir() else [path]
+        lines = sum(file.read_bytes().count(b"\n") for file in files)
+        row(name, f"{lines:,}", f"{lines / seconds:,.0f}")
 
 
 def growth(folder):
@@ -125,15 +147,16 @@ def growth(folder):
         "Ten times the size", "`check`, time", "`check`, memory", "`--fix`, time", "`--fix`, memory"
     )
     for suffix, growths in GROWTHS.items():
-        idle = processes.check(written(folder / f"idle{suffix}", growths[0](10)), runs=9)
         for grow in growths:
-            paths = [written(folder / f"{size}{suffix}", grow(size)) for size in SIZES]
+            warm_up, *paths = (written(folder / f"{n}{suffix}", grow(n)) for n in (30, *SIZES))
             cells = []
-            for command in (processes.check, processes.fix):
-                small, large = (command(path, "--jobs", "1") for path in paths)
-                # Start-up is left out of the time, where it would hide the growth.
-                cells.append((large.seconds - idle.seconds) / (small.seconds - idle.seconds))
-                cells.append(large.megabytes / small.megabytes)
+            for flags in ((), ("--fix",)):
+                pairs = [
+                    [processes.after_start_up(path, warm_up, *flags) for path in paths]
+                    for _ in range(5)
+                ]
+                cells.append(median(large.seconds / small.seconds for small, large in pairs))
+                cells.append(median(large.megabytes / small.megabytes for small, large in pairs))
             row(grow.__name__.replace("_", " "), *(f"{cell:.1f}x" for cell in cells))
 
 

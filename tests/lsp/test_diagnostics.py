@@ -72,7 +72,7 @@ async def test_a_keystroke_gets_the_nearest_few_and_the_rest_follow(editor):
     (editor.folder / "irsight.toml").write_text("max-diagnostics = 200")
     assert len(await editor.open(functions(300))) == 200
     *found, note = await editor.replace("@f10(%x) {", "@f10(%x) { ")
-    assert (len(found), note["message"][:17]) == (150, "150 more findings")
+    assert (len(found), note["message"][:17]) == (80, "220 more findings")
     assert len(await editor.next_diagnostics()) == 200
 
 

@@ -25,6 +25,7 @@ _SIGNATURES: Final = {
     (b"\x7fELF",): "machine code; ask the compiler for IR, as with `clang -S -emit-llvm`",
     (b'{"functions"',): "Bril in JSON; turn it into text with `bril2txt`",
 }
+_PIECE: Final = 1 << 16
 _TELLING_BYTES: Final = 8192
 _MAX_STRAY_NULS: Final = 7
 """LLVM reads a NUL as a space, so it takes several to tell a binary file."""
@@ -51,7 +52,7 @@ def read_bytes(name: str) -> bytes:
         with sys.stdin.buffer if name == STDIN else Path(name).open("rb") as stream:
             data = bytearray()
             # A pipe has no size, and may have no end.
-            while len(data) <= MAX_FILE_MIB * MIB and (piece := stream.read(MIB)):
+            while len(data) <= MAX_FILE_MIB * MIB and (piece := stream.read(_PIECE)):
                 data += piece
     except OSError as error:
         raise CommandError(f"{name}: cannot be read: {error.strerror}") from error

@@ -16,7 +16,7 @@ from .encoding import Draft, Encoded, Template, encode
 SOURCE: Final = "irsight"
 FAULT_CODE: Final = "internal-error"
 OVERFLOW_CODE: Final = "more-findings"
-WHILE_TYPING: Final = 150
+WHILE_TYPING: Final = 80
 """Where not all can be sent anyway, a keystroke gets only these: some screens' worth."""
 
 _SEVERITIES: Final = {

@@ -57,6 +57,8 @@ _DATA: Final = re.compile(
 _HAS_DATA: Final = re.compile(r"\s(?:prefix|prologue)\b")
 IDLE: Final = re.compile(r"(?:\s++|;[^\r\n]*+)*")
 _OPAQUE_POINTER: Final = re.compile(rf"ptr(?<![-\w$.%@!]ptr){WORD_END}")
+_AFTER_AT: Final = re.compile(rf"@(?=({NAME}))")
+"""It only looks ahead, so that a quote in a comment cannot hide the names after it."""
 _METADATA_LINE: Final = re.compile(r"^(![1-9]\d*) = (.*)", re.MULTILINE)
 _DEFINED: Final = re.compile(
     rf"(?:declare|define)\b[^@]*+(@{NAME})|attributes\s*(#\d+)|([@$]{NAME}|!\d+)"
@@ -185,8 +187,7 @@ def function_name(header: Masked) -> str:
 
 
 def mentions(text: str) -> frozenset[str]:
-    code = masked(text).code if '@"' in text else text
-    return frozenset(map(canonical, set(GLOBAL.findall(code))))
+    return frozenset([canonical("@" + name) for name in set(_AFTER_AT.findall(text))])
 
 
 def _has_opaque_pointers(text: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from typing import Final
 
+from ...ir.types import POINTER, Type
+
 _DEFAULTS: Final = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-a:0"
 _NOMINAL: Final = "i64:64"
 _SPECIFICATION: Final = re.compile(r"([pifvaAPG])(\d{0,9})((?::\d{1,9})*)")
@@ -28,6 +30,8 @@ class Layout:
                 self._aligns[kind][number] = values[0]
         self.struct_align = self._aligns["a"][0]
         self.program_space = self._spaces["P"]
+        self.plain_pointer = Type(POINTER, "ptr")
+        """One for all modules with this layout. `Types` fills it in."""
 
     def pointer(self, space: int) -> tuple[int, int, int]:
         """Size, alignment and size of an index, in bytes."""

@@ -25,7 +25,7 @@ from .scope import MAX_GUESSES, RENUMBER
 from .source import operand_span
 from .statements import INSIDE, OUTSIDE, Statements
 from .symbols import Symbols
-from .templates import Templates
+from .templates import Templates, common_templates
 from .types import types_for
 
 if TYPE_CHECKING:
@@ -63,7 +63,8 @@ class LlvmModule(Module):
         self._interposes = any(index.interposes for index in self._indices)
         self._symbols = Symbols(self._types, self._definitions, self._interposes)
         self._constants = Constants(self._symbols)
-        self._templates = Templates(self._constants)
+        common = common_templates(self._types.layout, self._types.has_typed_pointers)
+        self._templates = Templates(self._constants, common)
         self._sound_entities: set[str] = set()
         self._latest_scanner: Scanner | None = None
         self._changes: tuple[ref[LlvmModule], frozenset[str] | None, bool] | None = None

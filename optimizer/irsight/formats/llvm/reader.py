@@ -10,7 +10,7 @@ from ...ir.dialect import Dialect
 from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem
 from ...ir.text import Span
 from ...ir.types import Type
-from ...ir.values import Var
+from ...ir.values import Value, Var
 from ..refusals import ReadError
 from .calls import BYTE
 from .chunks import NAMELESS, function_name, outline
@@ -119,7 +119,7 @@ class Reader:
                     pending += self._directive(Written(template, parts, start, end))
                     continue
                 block = self._new_block(scope.next_name())
-            args = template.args.copy()
+            args: list[Value] = [*template.args]
             instr = Instr(template.op, args, None, template.detail)
             instr.effects, instr.flags = template.effects, template.flags
             instr.start, instr.end, instr.syntax = start, end, (template, parts, start, end)
@@ -153,7 +153,7 @@ class Reader:
         """A `uselistorder`, which is in no block. Returns the uses to bind."""
         template = written.template
         self._traits |= template.traits
-        note = Instr(ops.NOTE, template.args.copy())
+        note = Instr(ops.NOTE, [*template.args])
         note.syntax, note.block = written, Block()
         return [(note, at, written.parts[hole], type_) for at, hole, type_ in template.locals]
 

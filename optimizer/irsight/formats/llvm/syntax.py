@@ -58,6 +58,9 @@ class Parsed:
         first, head, last, tail = node.extent
         return Span(self._starts[first] + head, self._starts[last + 1] - tail)
 
+    def end(self, node: Node) -> int:
+        return self._starts[node.extent[2] + 1] - node.extent[3]
+
     def text(self, node: Node) -> str:
         first, head, last, tail = node.extent
         return self.line[self._starts[first] + head : self._starts[last + 1] - tail]

@@ -7,26 +7,33 @@ most lines cost a split and two look-ups.
 import re
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import Final, NamedTuple
 
 from ...ir import ops
 from ...ir.code import NO_FLAGS
+from ...ir.details import Step, Storage
 from ...ir.text import Span
-from ...ir.values import Value, poison
+from ...ir.types import FLOAT, I8, INTEGER
+from ...ir.values import named_const, poison
+from ..refusals import ReadError
 from ..shapes import Parts, Sample
 from . import accesses, calls, computations, control
 from .constants import Constants
+from .layout import Layout
 from .lexical import LABEL, NAME, masked
 from .meaning import FRAGILE, Lowering, Meaning
+from .symbols import Symbols
 from .syntax import Parsed
-from .types import VOID
+from .types import VOID, Types
 
 MAX_TEMPLATES: Final = 30_000
 """Each edited line is a new one, so the cache starts over when it is this full."""
 
 _HOLES: Final = re.compile(rf"(%{NAME}|![0-9]+)")
+_NAMES_THE_MODULE: Final = re.compile(r'[@#"]')
 _TRAPPING: Final = re.compile(r"\b[su](div|rem) (exact )?\(")
 _LOWERINGS: Final[dict[str, Callable[[Lowering], None]]] = {
     "binary": computations.binary,
@@ -69,31 +76,41 @@ class Template:
         self.is_named = len(parsed.root.children) > 1
         """Whether it starts with `%name =`, which is then hole 1."""
         self.flags = frozenset(meaning.flags) if meaning.flags else NO_FLAGS
-        span, operands = parsed.span, meaning.operands
-        self.args: list[Value] = [each.constant or poison(each.type) for each in operands]
-        self.operand_spans = [span(each.whole or each.node) for each in operands]
-        self.flag_spans = {flag: span(node) for flag, node in meaning.flags.items()}
-        self.marks = {name: span(node) for name, node in meaning.marks.items()}
-        self._line, self._parts = parsed.line, parts
-        self._sample: Sample | None = None
-
+        operands, end = meaning.operands, parsed.end
+        self.args = [each.constant or poison(each.type) for each in operands]
+        self._meaning, self._parsed, self._parts = meaning, parsed, parts
         ends = list(accumulate(map(len, parts)))
-        self.locals = tuple(
-            (position, bisect_left(ends, span(each.node).end), each.type)
+        self.locals = [
+            (position, bisect_left(ends, end(each.node)), each.type)
             for position, each in enumerate(operands)
             if each.constant is None
-        )
+        ]
         """The position, hole and type of each operand that is a local value."""
-        self.labels = tuple(bisect_left(ends, span(node).end) for node in meaning.labels)
-        varying = {*self.labels, *(hole for _, hole, _ in self.locals), int(self.is_named)}
-        varying.update(bisect_left(ends, span(node).end) for node in meaning.incidental)
-        self.structural = [hole for hole in range(1, len(parts), 2) if hole not in varying]
-        """The holes that it depends on."""
+        self.labels = [bisect_left(ends, end(node)) for node in meaning.labels]
+        varying = {*self.labels, *[hole for _, hole, _ in self.locals], int(self.is_named)}
+        varying.update([bisect_left(ends, end(node)) for node in meaning.incidental])
+        self.pick = itemgetter(0, *[h for h in range(1, len(parts), 2) if h not in varying])
+        """Gives the holes that it depends on."""
+
+    @cached_property
+    def operand_spans(self) -> list[Span]:
+        return [self._parsed.span(each.whole or each.node) for each in self._meaning.operands]
+
+    @cached_property
+    def flag_spans(self) -> dict[str, Span]:
+        return {flag: self._parsed.span(node) for flag, node in self._meaning.flags.items()}
+
+    @cached_property
+    def marks(self) -> dict[str, Span]:
+        return {name: self._parsed.span(node) for name, node in self._meaning.marks.items()}
 
     def locate(self, span: Span, parts: Parts) -> Span:
         """Where a span of its own line is in another."""
-        self._sample = self._sample or Sample(self._line, self._parts)
         return self._sample.extent(*span).span(parts)
+
+    @cached_property
+    def _sample(self) -> Sample:
+        return Sample(self._parsed.line, self._parts)
 
 
 class _Family(NamedTuple):
@@ -104,8 +121,9 @@ class _Family(NamedTuple):
 
 
 class Templates:
-    def __init__(self, constants: Constants) -> None:
+    def __init__(self, constants: Constants, common: "Templates | None" = None) -> None:
         self._constants = constants
+        self._common = common
         self._families: dict[tuple[str, ...], _Family] = {}
         self._count = 0
 
@@ -121,17 +139,51 @@ class Templates:
         return template or self._learn(line, parts), parts
 
     def _learn(self, line: str, parts: Parts) -> Template:
-        parsed = Parsed(line, "instruction")
-        template = Template(_lowered(Lowering(self._constants, parsed)), parsed, parts)
+        template = self._borrowed(line, parts)
+        if template is None:
+            parsed = Parsed(line, "instruction")
+            template = Template(_lowered(Lowering(self._constants, parsed)), parsed, parts)
         self._count += 1
         if self._count > MAX_TEMPLATES:
             self._families, self._count = {}, 0
         key = tuple(parts[::2])
         if key not in self._families:
-            self._families[key] = _Family(itemgetter(0, *template.structural), {})
+            self._families[key] = _Family(template.pick, {})
         pick, members = self._families[key]
         members[pick(parts)] = template
         return template
+
+    def _borrowed(self, line: str, parts: Parts) -> Template | None:
+        """From the files that were read before, if the line means the same in any module."""
+        types = self._constants.types
+        if (
+            self._common is None
+            or _NAMES_THE_MODULE.search(line)
+            or any(map(types.names, parts[1::2]))
+        ):
+            return None
+        try:
+            found = self._common.match(line)
+        except ReadError:  # This module may know better what was meant.
+            return None
+        return found[0] if found and _is_common(found[0], types.layout) else None
+
+
+@lru_cache(maxsize=8)
+def common_templates(layout: Layout, has_typed_pointers: bool) -> Templates:
+    """Those of a module that defines nothing."""
+    symbols = Symbols(Types(layout, {}, has_typed_pointers), {}, interposes=False)
+    return Templates(Constants(symbols))
+
+
+def _is_common(template: Template, layout: Layout) -> bool:
+    """Each module has objects of its own for all but the scalar types and their constants."""
+    types = [template.type or I8, *[arg.type for arg in template.args]]
+    if isinstance(detail := template.detail, Storage | Step):
+        types.append(detail.type if isinstance(detail, Storage) else detail.source)
+    return all(t.kind in (INTEGER, FLOAT) or t is layout.plain_pointer for t in types) and all(
+        arg.value is not None or arg is named_const(arg.type, arg.name) for arg in template.args
+    )
 
 
 def _cut(line: str) -> Parts:

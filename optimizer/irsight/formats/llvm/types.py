@@ -68,10 +68,13 @@ class Placement(NamedTuple):
 _UNSIZED: Final = Placement(None, is_sized=False)
 
 
+_layout: Final = lru_cache(maxsize=8)(Layout)
+
+
 @lru_cache(maxsize=8)
 def types_for(layout: str, definitions: tuple[tuple[str, str], ...], typed: bool) -> "Types":
     """Successive versions of a module share their types."""
-    return Types(Layout(layout), dict(definitions), typed)
+    return Types(_layout(layout), dict(definitions), typed)
 
 
 class Types:
@@ -90,6 +93,13 @@ class Types:
         self._erased: dict[Type, str] = {}
         self._placements = dict.fromkeys((VOID, LABEL, TOKEN, METADATA), _UNSIZED)
         self._renaming: list[str] = []
+        if not typed:
+            self._interned["ptr"] = layout.plain_pointer
+            self.pointer(ANY)
+
+    def names(self, written: str) -> bool:
+        """Whether the module has a type of this name."""
+        return canonical(written) in self._definitions
 
     def read(self, parsed: Parsed, node: Node) -> Type:
         text = parsed.text(node)
@@ -117,9 +127,8 @@ class Types:
     def pointer(self, pointee: Type, space: int = 0) -> Type:
         plain = f"ptr addrspace({space})" if space else "ptr"
         text = f"{pointee.text}{plain[3:]}*" if self.has_typed_pointers else plain
-        if (type_ := self._interned.get(text)) is None:
+        if (type_ := self._intern(POINTER, text, plain)) not in self.spaces:
             size, align, _ = self.layout.pointer(space)
-            type_ = self._intern(POINTER, text, plain)
             type_.size, type_.bits, type_.portable = size, size * 8, self.layout.is_stated
             self.spaces[type_] = space
             self._placements[type_] = self._scalar(type_, align, self.layout.is_stated)
