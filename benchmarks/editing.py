@@ -82,8 +82,11 @@ class User:
 
         return self.edit(f"  %probe = add i64 {self._random.randrange(10**6)}, 1", is_seen)
 
-    def request(self, method):
-        line = self.some_line()
+    def lines_of_longest(self):
+        """A store in each function, those with the most first."""
+        return (numbers[0] for numbers in sorted(self._functions, key=len, reverse=True))
+
+    def request(self, method, line):
         position = {"line": line, "character": self._lines[line].rfind("%") + 1}
         where = {"position": position}
         if method == "codeAction":
@@ -120,13 +123,14 @@ def _opened(text):
 
 def latencies(text):
     with _opened(text) as (user, first):
-        busy, methods = [], cycle(REQUESTS)
+        busy, methods, longest = [], cycle(REQUESTS), user.lines_of_longest()
         while not user.is_analysed:
-            busy.append(user.request(next(methods)))
+            line = user.some_line() if len(busy) % 3 == 2 else next(longest)
+            busy.append(user.request(next(methods), line))
             sleep(PAUSE)
         sleep(2)
         edits = _paced(user.type_dead_code, EDITS)
-        requests = _paced(lambda: user.request(next(methods)), EDITS)
+        requests = _paced(lambda: user.request(next(methods), user.some_line()), EDITS)
         p95 = quantiles(edits, n=20)[-1]
         return Latencies(first, median(edits), p95, median(requests), max(busy), user.megabytes)
 

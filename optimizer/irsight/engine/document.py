@@ -171,7 +171,7 @@ class Document:
         if (report := next(steps, None)) is not None:
             self._running[part] = summaries, steps, report
             if part not in self._used:  # Otherwise findings would vanish, only to come back.
-                part.report = report
+                part.report = report._replace(summary=part.report.summary)
                 self.changed.add(part)
         elif summaries == self._summaries_for(part):
             self.record(part, latest)

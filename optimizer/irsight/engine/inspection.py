@@ -17,7 +17,10 @@ def inspect(context: Context, chunk: Chunk) -> Report:
 
 
 def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
-    """Errors first, then a fuller report after each rule, so that the work can be abandoned."""
+    """Errors first, then a fuller report after each rule, so that the work can be abandoned.
+
+    Only the last has the summary.
+    """
     try:
         if chunk.name is not None:
             unit = Unit(context, chunk.text)
@@ -35,8 +38,7 @@ def inspect_stepwise(context: Context, chunk: Chunk) -> Iterator[Report]:
 
 def _inspect_function(unit: Unit) -> Iterator[Report]:
     found = [Diagnostic.of_problem(problem) for problem in unit.problems or unit.function.notices]
-    summary, refactorings = unit.summary(), unit.function.refactorings
-    yield (report := Report(tuple(found), summary, (), refactorings))
+    yield (report := Report(tuple(found), refactorings=unit.function.refactorings))
     if not unit.takes_advice:
         return
     faults: list[Fault] = []
@@ -49,12 +51,13 @@ def _inspect_function(unit: Unit) -> Iterator[Report]:
             faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
             failed.add(rule.name)
         if len(found) > len(report.diagnostics) or faults:
-            report = Report(tuple(found), summary, tuple(faults), refactorings)
+            report = Report(tuple(found), None, tuple(faults), report.refactorings)
         yield report
     if not unit.suppressions.is_empty:
         ran = unit.context.options.rules.intersection(rule.name for rule in PASSES) - failed
         found += _unused_ignores(unit.context, unit.suppressions, ran)
-    yield Report(tuple(sorted(found, key=attrgetter("span"))), summary, tuple(faults), refactorings)
+    found.sort(key=attrgetter("span"))
+    yield Report(tuple(found), unit.summary(), tuple(faults), report.refactorings)
 
 
 def _unused_ignores(

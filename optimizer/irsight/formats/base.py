@@ -137,6 +137,8 @@ class Format(ABC):
     """Matches each comment as group 1, and anything else that a comment could hide in."""
     opcodes: Mapping[str, str]
     """What each opcode means, in a sentence or two."""
+    is_ssa = False
+    """No function writes a register twice."""
     is_dump = False
     """An engine wrote the text, so its findings are hints."""
     rules: frozenset[str] | None = None

@@ -25,9 +25,10 @@ class Candidate(NamedTuple):
 
 
 class Completion:
-    def __init__(self, names: Names, part: Part, offset: int) -> None:
+    def __init__(self, names: Names, part: Part, offset: int, *, in_haste: bool = False) -> None:
         self._names = names
         self._part = part
+        self._is_scoped = not in_haste and part.size <= MAX_SCOPED_FUNCTION
         text = part.chunk.text
         self._line = line_around(text, offset)
         self.span = Span(self._word_start(offset), offset)
@@ -85,7 +86,7 @@ class Completion:
     def _out_of_scope(self) -> set[str]:
         """The registers that cannot be read here, as far as the other lines can be understood."""
         text, (start, end) = self._part.chunk.text, self._line
-        if self._part.chunk.name is None or len(text) > MAX_SCOPED_FUNCTION:
+        if self._part.chunk.name is None or not self._is_scoped:
             return set()
         context = self._names.document.context(self._part)
         for attempt in (text[:start] + " " * (end - start) + text[end:], text):

@@ -15,7 +15,7 @@ from ..ir.text import LINE_END, line_start
 from ..ir.types import ANY
 from ..ir.values import Const, Var
 from ..ir.wording import counted, printable
-from .names import Place
+from .names import LOCAL_KINDS, Place
 from .readings import Readings, block_named, start_of, value_at, writers
 
 MAX_LISTED: Final = 6
@@ -48,25 +48,29 @@ class Description(NamedTuple):
 
 def describe(
     document: Document,
-    readings: Readings,
+    readings: Readings | None,
     part: Part,
     occurrence: Occurrence,
     definitions: list[Place],
 ) -> Description:
+    """Without `readings`, nothing is said that takes an analysis."""
     lines = [_line_of(place) for place in definitions[:MAX_LISTED]]
     facts: Iterable[Fact] = ()
     if occurrence.kind is Kind.OPCODE:
         if meaning := document.format.opcodes.get(occurrence.name):
             facts = [[Quote(occurrence.name), ": ", meaning]]
+    elif occurrence.kind not in LOCAL_KINDS:
+        if (callee := document.function(occurrence.name)) and callee.report.summary:
+            facts = [_effects(callee.report.summary)]
+    elif readings is None:
+        facts = [["The file is still being analysed."]]
     elif occurrence.kind is Kind.REGISTER:
         if (unit := readings.of(part)) and (found := value_at(unit, occurrence)):
             facts = _Facts(document, part, unit).of_value(*found)
-    elif occurrence.kind is Kind.LABEL:
+    else:
         owner = definitions[0].part if definitions else part
         if (unit := readings.of(owner)) and (block := block_named(unit.function, occurrence.name)):
             facts = _Facts(document, owner, unit).of_block(block)
-    elif (callee := document.function(occurrence.name)) and callee.report.summary:
-        facts = [_effects(callee.report.summary)]
     return Description(list(dict.fromkeys(lines)), list(facts))
 
 

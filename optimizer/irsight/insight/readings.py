@@ -22,11 +22,6 @@ class Readings:
         self._document = document
         self._recent: dict[Part, Unit] = {}
 
-    @property
-    def may_reassign(self) -> bool:
-        """False once any function has shown the text to be SSA."""
-        return all(unit.function.dialect.reassigns for unit in self._recent.values())
-
     def of(self, part: Part) -> Unit | None:
         """None unless `part` is a function that can be read. It may still be invalid."""
         if part.chunk.name is None:
@@ -93,7 +88,7 @@ def reaching_definitions(
     if register.defines:
         return [Place(part, register.span, defines=True)]
     spans = [o.span for o in names.local_definitions(part) if o[:2] == register[:2]]
-    unit = readings.of(part) if readings.may_reassign or not spans else None
+    unit = readings.of(part) if not (names.document.format.is_ssa and spans) else None
     if unit is not None and (used := value_at(unit, register)) and (reaching := writers(used[1])):
         spans = [_written_in(instr, spans) for instr in reaching]
     return [Place(part, span, defines=True) for span in spans]

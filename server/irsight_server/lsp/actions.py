@@ -74,9 +74,10 @@ async def list_actions(
     if is_wanted(QUICK_FIX) or is_wanted(REWRITE):
         if buffer.is_small:
             await server.analysed(buffer)
-        await server.paced(buffer.document.analyse(home), buffer)
+        if not buffer.must_hurry(home):  # The user sees no more findings than we have.
+            await server.paced(buffer.document.analyse(home), buffer)
         offers += [*_for_findings(buffer, params.range), *_for_function(buffer, home)]
-    if _may_gain(buffer):
+    if _may_gain(buffer, buffer.parts.all):
         plan = Plan(buffer.uri, buffer.revision, Deed.OPTIMIZE)
         offers.append(Offer("Optimize the file", FIX_ALL, plan))
     wanted = [offer for offer in offers if is_wanted(offer.kind)]
@@ -129,9 +130,9 @@ def can_optimize(buffer: Buffer, part: Part) -> bool:
     return any(found.fix_title and found.rule in rules for found in part.report.diagnostics)
 
 
-def _may_gain(buffer: Buffer) -> bool:
-    is_unknown = buffer.document.stale and buffer.policy.editor_fixes
-    return bool(is_unknown) or any(can_optimize(buffer, part) for part in buffer.parts.all)
+def _may_gain(buffer: Buffer, parts: list[Part]) -> bool:
+    stale = buffer.document.stale if buffer.policy.editor_fixes else ()
+    return any(part in stale or can_optimize(buffer, part) for part in parts)
 
 
 def _for_findings(buffer: Buffer, selection: types.Range) -> Iterator[Offer]:
@@ -172,7 +173,7 @@ def _for_function(buffer: Buffer, part: Part) -> Iterator[Offer]:
     if part.chunk.name is None:
         return
     plan = Plan(buffer.uri, buffer.revision, Deed.OPTIMIZE, buffer.parts.start_of(part))
-    if can_optimize(buffer, part):
+    if _may_gain(buffer, [part]):
         yield Offer(f"Optimize {printable(part.chunk.name)}", REWRITE, plan)
     for title in part.report.refactorings:
         yield Offer(title, REWRITE, attrs.evolve(plan, deed=Deed.REFACTOR, label=title))

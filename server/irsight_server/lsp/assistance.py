@@ -42,7 +42,8 @@ async def hover(server: Server, buffer: Buffer, params: types.HoverParams) -> Js
     if buffer.is_small:
         await server.analysed(buffer)
     definitions = await definitions_of(server, buffer, part, found)
-    description = describe(buffer.document, buffer.readings, part, found, definitions)
+    readings = None if buffer.must_hurry(part) else buffer.readings
+    description = describe(buffer.document, readings, part, found, definitions)
     if not any(description):
         return None
     contents = {"kind": types.MarkupKind.PlainText, "value": _plain(description)}
@@ -75,7 +76,7 @@ async def inlay_hints(server: Server, buffer: Buffer, params: types.InlayHintPar
 
 async def complete(server: Server, buffer: Buffer, params: types.CompletionParams) -> Json:
     part, offset = buffer.look_at(params.position)
-    completion = Completion(buffer.names, part, offset)
+    completion = Completion(buffer.names, part, offset, in_haste=buffer.must_hurry(part))
     found: dict[Candidate, None] = {}
 
     def gather() -> Iterator[None]:

@@ -53,6 +53,7 @@ class Analysis:
         """The editor has no diagnostics yet for the latest text."""
         self.owed_refreshes: set[str] = set()
         """For the answers that were given before the analysis was complete."""
+        buffer.is_opening = True
         self.restart()
 
     @property
@@ -97,6 +98,7 @@ class Analysis:
             yield from self._run_at_focus()
         while stale := self._nearest_first():
             yield from self._run_through(stale)
+        self._buffer.is_opening = False
         if self.is_urgent or self._is_partial:
             self._publish()
         self._end_progress()
@@ -132,6 +134,7 @@ class Analysis:
     def _finish(self, part: Part, deadline: float) -> None:
         has_findings = bool(part.report.faults or diagnostics.shown(self._buffer, part))
         if not self._buffer.is_small:
+            self._enter_changes()  # Now, or publishing would be one long step.
             is_first = has_findings and not self._has_shown_any
             if is_first or monotonic() > (deadline if self.is_urgent else self._publish_at):
                 self._publish()
@@ -146,9 +149,13 @@ class Analysis:
         openers = [part for part in stale if part.chunk.name is not None][:OPENERS]
         return list(dict.fromkeys([*openers, *stale]))
 
+    def _enter_changes(self) -> None:
+        self._server.log_faults(f for part in self._document.changed for f in part.report.faults)
+        diagnostics.enter_changes(self._buffer)
+
     def _publish(self) -> None:
         self.is_urgent, self._publish_at = False, monotonic() + STREAM_INTERVAL
-        self._server.log_faults(f for part in self._document.changed for f in part.report.faults)
+        self._enter_changes()
         selection = diagnostics.select(self._buffer, in_haste=self._typing is not None)
         self._comfort, self._is_partial = selection.comfort, bool(self._document.stale)
         self._has_shown_any |= selection.size > 0

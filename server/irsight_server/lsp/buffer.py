@@ -8,7 +8,7 @@ from typing import Final
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from irsight.engine.document import Document
+from irsight.engine.document import LONG_CHUNK, Document
 from irsight.engine.parts import Part
 from irsight.formats.base import Format
 from irsight.insight.names import Names
@@ -44,13 +44,15 @@ class Buffer:
         self.names = Names(self.document)
         self.readings = Readings(self.document)
         self.errors, self.advice = Ledger(self.parts), Ledger(self.parts)
-        """As of the last time that diagnostics were selected."""
+        """As of the last `enter_changes`."""
         self.version: int | None = None
         """The client's; None for a file that it has not opened."""
         self.revision = next(_revisions)
         """Ours. It is never used twice, and changes with the policy too."""
         self.focus = 0
         """The offset at which the user works."""
+        self.is_opening = False
+        """Its first analysis is under way."""
         self.settings = Settings()
         self.preferences = Preferences()
         self.policy = SILENCE
@@ -68,6 +70,10 @@ class Buffer:
     def focus_line(self) -> int:
         part = self.parts.at(self.focus)
         return self.parts.position(part, self.focus - self.parts.start_of(part)).line
+
+    def must_hurry(self, part: Part) -> bool:
+        """Whether a request goes without analysing `part`, which is long and is on its way."""
+        return self.is_opening and not self.is_small and part.size > LONG_CHUNK
 
     def look_at(self, position: Position) -> tuple[Part, int]:
         """The part at the user's cursor, and the offset within it."""

@@ -44,14 +44,18 @@ def shown(buffer: Buffer, part: Part) -> list[Diagnostic]:
     return [found for found in part.report.diagnostics if found.rule in buffer.policy.levels]
 
 
+def enter_changes(buffer: Buffer) -> None:
+    for part in buffer.document.changed:
+        found = _findings(buffer, part) if part in buffer.parts else Findings([], [])
+        buffer.errors.enter(part, found.errors)
+        buffer.advice.enter(part, found.advice)
+    buffer.document.changed.clear()
+
+
 def select(buffer: Buffer, *, in_haste: bool = False) -> Selection:
     """Errors first, and then what is nearest to the user. The note on the rest counts as one."""
+    enter_changes(buffer)
     errors, advice, parts = buffer.errors, buffer.advice, buffer.parts
-    for part in buffer.document.changed:
-        found = _findings(buffer, part) if part in parts else Findings([], [])
-        errors.enter(part, found.errors)
-        advice.enter(part, found.advice)
-    buffer.document.changed.clear()
     total, limit = errors.total + advice.total, buffer.max_diagnostics
     room = total if total <= limit else max(limit - 1, 1)
     if in_haste and room < total:

@@ -19,6 +19,7 @@ class Llvm(Format):
     line_comment = ";"
     comment_pattern = COMMENTS
     opcodes = OPCODES
+    is_ssa = True
 
     def split(self, text: str) -> list[Chunk]:
         return split(text)

@@ -58,6 +58,7 @@ class _LuaJit(Format):
     line_comment = ";"
     comment_pattern = lines.COMMENT
     opcodes = MEANINGS
+    is_ssa = True
     is_dump = True
     rules = frozenset({"sinkable-allocation", "escaping-allocation", "dead-store", "dead-code"})
 
