@@ -15,7 +15,7 @@ replaced by an equal, but may not stand in for one.
 
 from collections.abc import Container
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from ..ir import ops, predicates
 from ..ir.code import Block, Function, Instr
@@ -132,6 +132,16 @@ def _has_cyclic_phi(dominators: Dominators) -> bool:
     )
 
 
+class _Ways(NamedTuple):
+    """The predecessors that control can come from, and the numbers that hold in each."""
+
+    sources: list[Block]
+    numbers: list[dict[Value, Value]]
+
+
+_NO_WAYS: Final = _Ways([], [])
+
+
 class _Sweep:
     def __init__(
         self,
@@ -173,17 +183,14 @@ class _Sweep:
             return True
         return source in known.reached and known.taken.get(source.instrs[-1], target) is target
 
-    def _ways_in(self, block: Block) -> dict[Block, dict[Value, Value]]:
-        """The predecessors that control can come from, each with the numbers that hold there."""
+    def _ways_in(self, block: Block) -> _Ways:
         retreats, around = self._outcome.dominators.retreats, self._previous or self._outcome
-        return {
-            source: around.numbers if retreats(source, block) else self._numbers
-            for source in block.preds
-            if self._flows(source, block)
-        }
+        sources = [source for source in dict.fromkeys(block.preds) if self._flows(source, block)]
+        numbers = [around.numbers if retreats(s, block) else self._numbers for s in sources]
+        return _Ways(sources, numbers)
 
     def _visit(self, block: Block) -> None:
-        ways = self._ways_in(block) if block.merges or block.instrs[0].op is ops.PHI else {}
+        ways = self._ways_in(block) if block.merges or block.instrs[0].op is ops.PHI else _NO_WAYS
         for merge in block.merges:
             self._phi(merge, ways)
         for instr in block.instrs:
@@ -207,13 +214,15 @@ class _Sweep:
             elif op is ops.FILL and self._contents is not None:
                 self._contents.note_fill(instr)
 
-    def _phi(self, phi: Instr, ways: dict[Block, dict[Value, Value]]) -> None:
-        result, args = phi.results[0], dict(zip(phi.blocks, phi.args, strict=True))
-        incoming = [
-            None if (arg := args[source]) is result else numbers.get(arg, arg)
-            for source, numbers in ways.items()
-        ]
-        distinct = {number for number in incoming if number is not None}
+    def _phi(self, phi: Instr, ways: _Ways) -> None:
+        result, args = phi.results[0], phi.args
+        if phi.blocks != ways.sources:
+            by_source = dict(zip(phi.blocks, args, strict=True))
+            args = [by_source[source] for source in ways.sources]
+        incoming: list[Value | None] = [*map(dict.get, ways.numbers, args, args)]
+        if result in args:
+            incoming = [None if a is result else n for a, n in zip(args, incoming, strict=True)]
+        distinct = {*filter(None, incoming)}
         if len(distinct) == 1 and self._is_made_before(only := distinct.pop(), phi.block):
             self._equate(result, only)
         else:

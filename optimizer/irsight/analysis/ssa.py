@@ -118,8 +118,9 @@ class RegisterView:
         type_ = ANY if self._function.dialect.dynamic else register.definitions[0].type
         for join in register.writes.joins:
             register.merged[join] = Var(name, type_)
+        rank = self._dominators.rank
         for join, result in register.merged.items():
-            preds = [pred for pred in join.preds if pred in self._dominators.rank]
+            preds = [*filter(rank.__contains__, join.preds)]
             merge = Instr(ops.PHI, self._values_after(name, preds), result, None, preds)
             merge.block, merge.implicit = join, True
             join.merges = [*join.merges, merge]
