@@ -38,8 +38,6 @@ _AFTER_TYPE: Final = frozenset(
 )
 _NOTABLE: Final = frozenset({"(", ")", "define", "declare", *OPCODES})
 _PAIRED: Final = frozenset({"icmp", "fcmp", *BINARY})
-_DEFINITION: Final = re.compile(rf"%{NAME}\s*+=")
-_AT_DEFINITION: Final = re.compile(rf"[ \t]*+{_DEFINITION.pattern}")
 _LOCAL_DEFINITION: Final = re.compile(rf"(%{NAME})\s*+=|[\r\n{{][ \t]*+({NAME}):")
 _NEW_NAME: Final = re.compile(r'"[^"]+"|[^"\s]+')
 _KINDS: Final = {"!": Kind.METADATA, "#": Kind.ATTRIBUTES}
@@ -58,14 +56,10 @@ class Scanner:
 
     def on_line(self, offset: int) -> list[Occurrence]:
         """From the definition above to the one below, since no state is carried past one."""
-        skeleton, start = self._skeleton, offset
-        while start > self._body and not _AT_DEFINITION.match(
-            skeleton, line_start(skeleton, start)
-        ):
-            start = line_start(skeleton, start) - 1
-        start = line_start(skeleton, start) if start > self._body else 0
-        below = _DEFINITION.search(skeleton, line_end(skeleton, max(offset, self._body)))
-        return list(self._between(start, below.end() if below else len(skeleton)))
+        skeleton, body = self._skeleton, self._body
+        above = skeleton.rfind("=", body, line_start(skeleton, offset))
+        below = skeleton.find("=", line_end(skeleton, max(offset, body)))
+        return list(self._between(line_start(skeleton, max(above, 0)), below + 1 or len(skeleton)))
 
     def local_definitions(self) -> list[Occurrence]:
         code, body = self._code, self._body

@@ -31,6 +31,8 @@ from .types import VOID, Types
 
 MAX_TEMPLATES: Final = 30_000
 """Each edited line is a new one, so the cache starts over when it is this full."""
+USUAL_LENGTH: Final = 200
+"""A longer line counts as several."""
 
 _HOLES: Final = re.compile(rf"(%{NAME}|![0-9]+)")
 _NAMES_THE_MODULE: Final = re.compile(r'[@#"]')
@@ -143,7 +145,7 @@ class Templates:
         if template is None:
             parsed = Parsed(line, "instruction")
             template = Template(_lowered(Lowering(self._constants, parsed)), parsed, parts)
-        self._count += 1
+        self._count += 1 + len(line) // USUAL_LENGTH
         if self._count > MAX_TEMPLATES:
             self._families, self._count = {}, 0
         key = tuple(parts[::2])
@@ -156,11 +158,8 @@ class Templates:
     def _borrowed(self, line: str, parts: Parts) -> Template | None:
         """From the files that were read before, if the line means the same in any module."""
         types = self._constants.types
-        if (
-            self._common is None
-            or _NAMES_THE_MODULE.search(line)
-            or any(map(types.names, parts[1::2]))
-        ):
+        is_own = _NAMES_THE_MODULE.search(line) or any(map(types.names, parts[1::2]))
+        if is_own or self._common is None:
             return None
         try:
             found = self._common.match(line)
@@ -181,9 +180,9 @@ def _is_common(template: Template, layout: Layout) -> bool:
     types = [template.type or I8, *[arg.type for arg in template.args]]
     if isinstance(detail := template.detail, Storage | Step):
         types.append(detail.type if isinstance(detail, Storage) else detail.source)
-    return all(t.kind in (INTEGER, FLOAT) or t is layout.plain_pointer for t in types) and all(
-        arg.value is not None or arg is named_const(arg.type, arg.name) for arg in template.args
-    )
+    if not all(t.kind in (INTEGER, FLOAT) or t is layout.plain_pointer for t in types):
+        return False
+    return all(c.value is not None or c is named_const(c.type, c.name) for c in template.args)
 
 
 def _cut(line: str) -> Parts:
