@@ -152,7 +152,7 @@ class Block:
         self.anchored = False
         """Known from outside, or entered in a special way: it cannot be bypassed or merged."""
         self.addressed = False
-        """Its address is taken, so it stays even if nothing reaches it."""
+        """It stays even if nothing reaches it, as when its address is taken."""
         self.attached = False
         """Must directly follow its only predecessor in the text."""
 

@@ -172,3 +172,9 @@ def test_functions_that_share_a_line_run_and_get_no_advice():
     assert execute(text)[0] == "}\n"
     assert [found.rule for _, found in findings(analysed(text))] == ["no-advice"]
     assert fixed(text) == text
+
+
+@pytest.mark.parametrize("way", ["jmp .end;", "c: bool = const true; br c .end .r;"])
+def test_the_only_return_of_a_function_that_may_run_off_its_end_stays(way):
+    text = f"@f(n: int): int {{\n{way}\n.r:\nret n;\n.end:\nprint n;\n}}\n"
+    assert "ret n;" in fixed(text)

@@ -9,6 +9,7 @@ from irsight.ir.types import F32, I8, I64
 from irsight.ir.values import float_const, int_const
 from tests.formats.llvm.documents import edited, fixed, problems, refactored
 from tests.support import judges
+from tests.support.fixes import analysed, fixable, fixed_alone
 
 NUMBERED = """\
 @to = global ptr blockaddress(@f, %5)
@@ -193,3 +194,12 @@ define i32 @f(i1 %c) {
     result = valid(fixed(text))
     assert "blockaddress(@f, %2), ptr blockaddress(@f, %4)" in result
     assert "[label %2, label %4]" in result
+
+
+def test_mending_an_opcode_leaves_block_addresses_as_they_are():
+    text = (
+        "@a = global ptr blockaddress(@f, %1)\ndefine void @f() {\n  br label %1\n  unreacha\n}\n"
+    )
+    document = analysed("llvm", text)
+    (cure,) = fixable(document)
+    assert fixed_alone(document, *cure) == text.replace("unreacha", "unreachable")

@@ -134,9 +134,17 @@ class Reader:
 
     def _check_returns(self) -> None:
         function, header = self._function, self._function.header.syntax
-        if header is None or not header.form.type or "ret" in self._by_opcode:
+        if header is None or not header.form.type:
             return
-        if any(block.terminator.op is ops.RETURN for block in Dominators(function).order):
+        if not any(block.terminator.implicit and not block.succs for block in function.blocks):
+            return
+        reached = (block.terminator for block in Dominators(function).order)
+        returns = [end for end in reached if end.op is ops.RETURN]
+        if not returns or not all(end.implicit for end in returns):
+            return
+        if written := self._by_opcode.get("ret"):
+            written[0].block.addressed = True  # Nothing reaches it, but the text needs one.
+        else:
             message = f"`{function.name}` has a return type, but no `ret`"
             self._complaints.at(header, header.form.functions[0], message)
 

@@ -159,14 +159,21 @@ class LlvmModule(Module):
             if chunk.name is None or text == chunk.text:
                 continue
             if any(map(is_numbered, self._taken.get(chunk.name, ()))):
-                blocks = zip(self.read(chunk.text).blocks, self.read(text).blocks, strict=True)
-                labels.update({(chunk.name, old.name): new.name for old, new in blocks})
+                labels.update(self._new_labels(self.read(chunk.text), self.read(text)))
             # `Chunk.mentions` would count the names in comments.
             before, after = (mentions(masked(each).code) for each in (chunk.text, text))
             new_names = {n for n in after - before - declared if n not in self._definitions}
             linked[position] = with_declarations(text, new_names)
             declared |= new_names
         return [with_block_addresses(text, labels) for text in linked] if labels else linked
+
+    @staticmethod
+    def _new_labels(before: Function, after: Function) -> dict[tuple[str, str], str]:
+        """Mending a statement renumbers nothing: it only makes the numbers known."""
+        if not (before.syntax.is_whole and after.syntax.is_whole):
+            return {}
+        blocks = zip(before.blocks, after.blocks, strict=True)
+        return {(before.name, old.name): new.name for old, new in blocks}
 
     def releases(self, chunk: Chunk, text: str) -> bool:
         return text.count("blockaddress") < chunk.text.count("blockaddress")

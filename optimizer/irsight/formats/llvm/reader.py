@@ -210,6 +210,7 @@ class Reader:
     def _conclude(self) -> None:
         function, header, traits, source = self._function, self._header, self._traits, self._source
         source.is_consecutive = self._scope.is_consecutive
+        source.is_whole = not self._scope.is_broken
         function.reentered = bool(traits & REENTERS)
         function.reshapable = not traits & RIGID
         function.replaceable = header is None or self._symbols.is_replaceable(header)

@@ -39,6 +39,8 @@ class Source:
     """The name of each; empty and after the parameter, if it has none."""
     is_consecutive: bool = True
     """No number is skipped, as LLVM before 18 demands."""
+    is_whole: bool = True
+    """Every statement could be read, so its blocks and their numbers are known."""
 
 
 def operand_span(instr: Instr, position: int) -> Span:
