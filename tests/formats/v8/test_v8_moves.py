@@ -225,3 +225,8 @@ def test_fewer_moves_are_left_than_by_v8_itself():
     result = fixed(original)
     assert count_moves(result) < count_moves(listing_of(node, sources))
     assert faults(original, result, v8_version(node)) == []
+
+
+def test_the_last_address_stays_so_that_output_is_still_known_as_such():
+    text = "Listening on 80\n  0x12345678 @ 0 : 0b 03 Ldar a0\nLdaZero\nReturn\n"
+    assert fixed(text) == "Listening on 80\n  0x12345678 @ 0 :\nLdaZero\nReturn\n"

@@ -22,7 +22,7 @@ _BLANKS: Final = r"[^\S\r\n]*+"
 _REST: Final = r"[^\r\n]*+"
 _END: Final = r"(?:\r\n?|\n|\Z)"
 # A function's name is printed raw, line ends and all.
-_NAME: Final = r"(?s:.{0,1000}?)"
+_NAME: Final = r"(?:(?!\[generated\ )(?s:.)){0,1000}?"
 
 COMMENT: Final = re.compile(
     rf"""
@@ -58,7 +58,7 @@ _HEADING: Final = re.compile(
     rf"""
     {re.escape(_OPENING)}\ ?
     (?:
-      (?P<printed>(?:(?!\[generated\ )(?s:.)){{0,1000}}?)\ \(\w++\ <SharedFunctionInfo{_NAME}>\)\]
+      (?P<printed>{_NAME})\ \(\w++\ <SharedFunctionInfo{_NAME}>\)\]
     | (?P<typed>[^\r\n\]]*+)\]?
     )
     """,

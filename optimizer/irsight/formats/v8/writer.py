@@ -31,13 +31,18 @@ class Writer:
         self._text = function.text
         self._listing: Listing = function.syntax
         self._has_short_stars = self._listing.is_printed or bool(_SHORT_STAR.search(self._text))
+        self._written = [s for s in function.statements if isinstance(s, Instr)]
+        # Without any address, the program's output would be taken for code. So one must stay.
+        printed = [instr for instr in self._written if instr.syntax.line.parts["address"]]
+        is_erased = printed and all(instr.deleted for instr in printed)
+        self._last_printed: Line | None = printed[-1].syntax.line if is_erased else None
         # A line without an offset is in the `try` of the last line that has one, so that must stay.
         self._bounds_a_try = bool(self._listing.handlers) and any(
             line.offset is None for line in self._listing.lines
         )
 
     def edits(self) -> list[TextEdit]:
-        written = [s for s in self._function.statements if isinstance(s, Instr)]
+        written = self._written.copy()
         staying = [instr for instr in written if not instr.deleted]
         if staying != [instr for instr in self._function.instructions() if not instr.implicit]:
             raise ValueError("a listing cannot take a new or a moved instruction")
@@ -126,7 +131,8 @@ class Writer:
         """Whether its label must stay."""
         if line.label is None:
             return False
-        return line.offset is None or line.label in self._listing.targets or self._bounds_a_try
+        is_named = line.offset is None or line.label in self._listing.targets
+        return is_named or self._bounds_a_try or line is self._last_printed
 
 
 def _scale_for(register: str) -> int:
