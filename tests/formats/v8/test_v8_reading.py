@@ -56,6 +56,11 @@ def test_a_heading_that_is_cut_short_does_not_swallow_the_next():
     assert len(FORMAT.split(f"{heading}\nReturn\n{heading}>)]\nReturn\n")) == 2
 
 
+def test_a_constant_that_is_not_closed_is_refused_whatever_was_read_before():
+    assert complaints('LdaConstant [0:"a]\nReturn\n') == []
+    assert len(complaints('LdaConstant [0:"a\nReturn\n')) == 1
+
+
 def test_output_inside_a_function_is_skipped():
     text = printed_by(22).replace(" Star0\n", " Star0\nListening on 80\n12: done!\n{ a: 1 }\n")
     assert complaints(text) == []

@@ -12,7 +12,7 @@ from lark.exceptions import UnexpectedInput
 from ...ir.text import Span
 from ..grammar import load_grammar, refusal, span_of
 from ..refusals import ReadError, refused
-from ..shapes import Extent, Sample, Shapes
+from ..shapes import Extent, Parts, Sample, Shapes
 
 MAX_CODE_LENGTH: Final = 200_000
 """V8 shortens the strings it shows, so the longest lines are the tables of large switches."""
@@ -79,7 +79,7 @@ def parse_operands(code: str, start: int) -> Operands:
     if len(code) > MAX_CODE_LENGTH:
         raise refused(Span(0, start), f"this line is longer than {MAX_CODE_LENGTH:,} characters")
     try:
-        shape, parts = _SHAPES.match(code[start:])
+        shape, parts = _shape_of(code[start:])
     except ReadError as error:
         raise ReadError(error.problem.shifted(start)) from None
     starts = [*accumulate(map(len, parts), initial=start)]
@@ -105,6 +105,14 @@ def parse_handler_row(row: str) -> HandlerRow:
 
 def label_name(written: str) -> str:
     return f"@{int(written)}" if written[0] in "-0123456789" else written
+
+
+def _shape_of(text: str) -> tuple[_Shape, Parts]:
+    """Lines whose last constant is not closed look alike, and are not alike to the grammar."""
+    for hole in _HOLES.finditer(text) if ":" in text else ():
+        if hole.end() == len(text) and not hole[0].isdecimal():
+            return _learn(Sample(text, [text])), [text]
+    return _SHAPES.match(text)
 
 
 def _as_label(word: Word) -> Word:
