@@ -50,11 +50,23 @@ METHODS = [
 HINTS = {"constants": True, "sunkAllocations": True, "registerPressure": True}
 
 
+def long_module():
+    """Long enough to be analysed in slices, so that cancellations and edits can overtake."""
+
+    def function(number, length):
+        steps = "".join(f"  %v{n + 1} = mul i32 %v{n}, %v0\n" for n in range(length))
+        call = f"  call i32 @f{number // 2}(i32 %v{length})\n"
+        return f"define i32 @f{number}(i32 %v0) {{\n{steps}{call}  ret i32 0\n}}\n"
+
+    return "".join(function(number, 10 if number else 600) for number in range(40))
+
+
 class Soak:
     def __init__(self, wire, seed, encoding):
         self.wire, self.random, self.encoding = wire, Random(seed), encoding
         paths = sorted(path for path in EXAMPLES.iterdir() if name_by_suffix(path.name))
         self.originals = {f"untitled:{path.name}": path.read_text() for path in paths}
+        self.originals["untitled:long.ll"] = long_module()
         self.texts = dict(self.originals)
         self.versions = dict.fromkeys(self.texts, 0)
         self.waiting = {}
@@ -114,10 +126,16 @@ class Soak:
             assert wire.text(uri) == text
             fresh = uri.replace(":", ":fresh-")
             wire.open(fresh, text, "plaintext")
-            expected = repr(wire.diagnostics(fresh)).replace(fresh, uri)
-            assert repr(wire.diagnostics(uri, self.versions[uri])) == expected, text
+            expected = repr(self._finished(fresh)).replace(fresh, uri)
+            found = self._finished(uri)
+            assert repr(found) == expected, text
+            wire.diagnostics(uri, self.versions[uri], found.__eq__)
             wire.notify("textDocument/didClose", {"textDocument": {"uri": fresh}})
         assert not wire.said("window/logMessage"), wire.said("window/logMessage")[0]["message"]
+
+    def _finished(self, uri):
+        """What is pushed may still be partial, but a pull waits for all."""
+        return self.wire.result("textDocument/diagnostic", {"textDocument": {"uri": uri}})["items"]
 
 
 def soak(edits, seed, encoding):
