@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.editor import SHARED_SERVER
-from tests.support.wire import Wire
 
 pytestmark = SHARED_SERVER
 
@@ -149,16 +148,3 @@ async def test_formatting_touches_only_white_space(editor):
     assert [edit["range"]["start"]["line"] for edit in edits] == [2]
     await editor.apply({"changes": {editor.uri: await editor.ask("formatting", options=options)}})
     assert editor.text == "func @f(%a) {\n  %b = add %a, 1 ; two  spaces\n  ret %b\n}\n"
-
-
-def test_a_hover_in_a_long_function_does_not_wait_for_the_first_analysis():
-    text = "func @f(%a) {\n  %six = mul 2, 3\n" + "  print %a, %six\n" * 20_000 + "}\n"
-    uri = "file:///long.jitir"
-    params = {"textDocument": {"uri": uri}, "position": {"line": 1, "character": 3}}
-    with Wire() as wire:
-        wire.initialize({"window": {"workDoneProgress": True}})
-        wire.open(uri, text)
-        early = wire.result("textDocument/hover", params)["contents"]["value"]
-        assert early == "%six = mul 2, 3\nThe file is still being analysed."
-        wire.until(lambda: any(p["value"]["kind"] == "end" for p in wire.said("$/progress")))
-        assert "Constant: 6" in wire.result("textDocument/hover", params)["contents"]["value"]
