@@ -85,7 +85,7 @@ def test_a_wrong_rule_is_caught_and_its_program_minimized(victim, monkeypatch):
             doomed = (instr for instr in analyses.reachable if instr.op is victim)
             yield from (Finding(instr, "in the way", "Delete", deletion(instr)) for instr in doomed)
 
-    monkeypatch.setattr(unit, "PASSES", (Rule("reckless", Level.WARNING, "", find),))
+    monkeypatch.setattr(unit, "PASSES", (Rule("reckless", Level.WARNING, find),))
     monkeypatch.setattr(soundness, "ALL_RULES", frozenset({"reckless"}))
     with pytest.raises(ViolationError, match="reckless: the behaviour differs") as caught:
         for seed in range(100):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from ..ir.code import Block, Function, Instr
+from ..ir.lazy import Lazy, lazy
 from .aliases import Aliases
 from .dominators import Dominators
 from .holders import Holders
@@ -15,12 +14,13 @@ from .numbering import Numbering, number_values
 from .ssa import RegisterView
 
 
-class Analyses:
+class Analyses(Lazy):
     """They hold until the function is edited."""
 
     def __init__(
         self, function: Function, *, optimistic: bool = True, dominators: Dominators | None = None
     ) -> None:
+        super().__init__()
         self.function = function
         self.optimistic = optimistic
         self.dominators = dominators or Dominators(function)
@@ -33,21 +33,21 @@ class Analyses:
         self.ignored: set[Instr] = set()
         """What a comment keeps from the current rule. No fix may take one of them along."""
 
-    @cached_property
+    @lazy
     def reachable(self) -> list[Instr]:
         """The instructions that control can reach, in reverse postorder."""
         return [instr for block in self.dominators.order for instr in block.instrs]
 
-    @cached_property
+    @lazy
     def sequence(self) -> dict[Instr, int]:
         """The place of each instruction in `reachable`, which edits do not disturb."""
         return dict(zip(self.reachable, range(len(self.reachable)), strict=True))
 
-    @cached_property
+    @lazy
     def loops(self) -> Loops:
         return Loops(self.dominators)
 
-    @cached_property
+    @lazy
     def liveness(self) -> Liveness:
         return Liveness(self.dominators)
 
@@ -60,20 +60,20 @@ class Analyses:
         """Knows which addresses are equal, at the price of numbering the function."""
         return self._numbered[1]
 
-    @cached_property
+    @lazy
     def holders(self) -> Holders:
         return Holders(self.numbering, self.registers)
 
-    @cached_property
+    @lazy
     def marks(self) -> Marks:
         return Marks(self)
 
-    @cached_property
+    @lazy
     def plain_aliases(self) -> Aliases:
         """Takes each value as it is written."""
         return Aliases(self.function, self.dominators, {})
 
-    @cached_property
+    @lazy
     def _numbered(self) -> tuple[Numbering, Aliases]:
         return number_values(
             self.function, self.dominators, self.explained, optimistic=self.optimistic

@@ -2,14 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
 
 from ..ir.code import Block, Function, Instr
+from ..ir.lazy import Lazy, lazy
 from ..ir.values import Value, Var
 
 
-class Dominators:
+class Dominators(Lazy):
     def __init__(self, function: Function) -> None:
+        super().__init__()
         roots = function.roots
         self.order = _reverse_postorder(roots)
         """The reachable blocks, each before its successors unless the edge closes a cycle."""
@@ -55,12 +56,12 @@ class Dominators:
     def retreats(self, source: Block, target: Block) -> bool:
         return self.rank[target] <= self.rank[source]
 
-    @cached_property
+    @lazy
     def has_cycle(self) -> bool:
         rank = self.rank
         return any(rank[to] <= here for block, here in rank.items() for to in block.succs)
 
-    @cached_property
+    @lazy
     def earliest_reached(self) -> dict[Block, int]:
         """For each block, the lowest rank that a path from it leads to, if it leads backwards."""
         earliest: dict[Block, int] = {}
@@ -75,7 +76,7 @@ class Dominators:
                     pending += block.preds
         return earliest
 
-    @cached_property
+    @lazy
     def frontiers(self) -> dict[Block, list[Block]]:
         """Only fit to be iterated: a block in a loop leaves it to the header to name later joins.
 

@@ -1,11 +1,11 @@
 """What becomes of the bytes that a store writes, found by walking forward over every path."""
 
-from functools import cached_property
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.effects import EXITS, LOADS, MUTATES, THROWS
+from ..ir.lazy import Lazy, lazy
 from ..ir.values import Var
 from .accesses import MIN_INDEXED, Accesses
 from .aliases import MUST, NO, Address, Aliases, Location, comparable
@@ -22,8 +22,9 @@ _ADRIFT: Final = -1
 """In place of a mask: round a loop, the address no longer says where the bytes are."""
 
 
-class Fates:
+class Fates(Lazy):
     def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
+        super().__init__()
         self._dominators = dominators
         self._aliases = aliases
         self._accesses = Accesses(aliases)
@@ -117,7 +118,7 @@ class Fates:
             for reader in readers
         )
 
-    @cached_property
+    @lazy
     def _can_finish(self) -> set[Block]:
         """A store before an endless loop is meant for someone, such as a signal handler."""
         order = self._dominators.order

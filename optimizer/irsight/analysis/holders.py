@@ -5,12 +5,12 @@ view for them, rather than tracking them, carries the sets across blocks and int
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Instr
+from ..ir.lazy import Lazy, lazy
 from ..ir.values import Const, Value, Var
 from .numbering import Numbering
 from .ssa import RegisterView
@@ -19,8 +19,9 @@ MAX_REGISTERS: Final = 12
 """How many of the first registers that ever held a value, and of the latest, are tried."""
 
 
-class Holders:
+class Holders(Lazy):
     def __init__(self, numbering: Numbering, registers: RegisterView | None) -> None:
+        super().__init__()
         self._numbering = numbering
         self._registers = registers
 
@@ -62,7 +63,7 @@ class Holders:
         members = self._members[self._numbering.of(value)]
         return [member.name for member in members[max(place - MAX_REGISTERS, 0) : place + 1]]
 
-    @cached_property
+    @lazy
     def _members(self) -> dict[Value, list[Var]]:
         """The values of each number that several share, in reverse postorder."""
         members: dict[Value, list[Var]] = {}
@@ -73,16 +74,16 @@ class Holders:
             members[number].append(value)
         return members
 
-    @cached_property
+    @lazy
     def _names(self) -> dict[Value, dict[str, None]]:
         classes = self._members.items()
         return {number: {member.name: None for member in members} for number, members in classes}
 
-    @cached_property
+    @lazy
     def _places(self) -> dict[Value, int]:
         return {v: place for members in self._members.values() for place, v in enumerate(members)}
 
-    @cached_property
+    @lazy
     def _dominating_equals(self) -> dict[Var, Var]:
         """In preorder, a value that does not dominate one member dominates no later one."""
         dominators, inexact = self._numbering.dominators, self._numbering.inexact

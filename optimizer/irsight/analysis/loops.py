@@ -7,10 +7,10 @@ that is nested too deeply.
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Final
 
 from ..ir.code import Block
+from ..ir.lazy import Lazy, lazy
 from ..ir.values import Value, Var
 from .dominators import Dominators
 
@@ -18,8 +18,9 @@ MAX_NESTING: Final = 64
 """Each block is visited once for every loop around it."""
 
 
-class Loop:
+class Loop(Lazy):
     def __init__(self, header: Block, latches: list[Block]) -> None:
+        super().__init__()
         self.header = header
         self.latches = latches
         """The blocks that jump back to the header."""
@@ -28,12 +29,12 @@ class Loop:
         self.blocks: dict[Block, None] = {}
         """In reverse postorder, those of inner loops included."""
 
-    @cached_property
+    @lazy
     def entries(self) -> list[Block]:
         """The blocks outside that lead to the header."""
         return [pred for pred in dict.fromkeys(self.header.preds) if pred not in self.blocks]
 
-    @cached_property
+    @lazy
     def exits(self) -> list[tuple[Block, Block]]:
         return [(b, to) for b in self.blocks for to in b.succs if to not in self.blocks]
 

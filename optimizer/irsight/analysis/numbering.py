@@ -14,12 +14,12 @@ replaced by an equal, but may not stand in for one.
 """
 
 from collections.abc import Container
-from functools import cached_property
 from typing import Final, NamedTuple
 
 from ..ir import ops, predicates
 from ..ir.code import Block, Function, Instr
 from ..ir.effects import FRESH, INSPECTS, MUTATES, NEEDED, OBSERVABLE
+from ..ir.lazy import Lazy, lazy
 from ..ir.types import BOOL
 from ..ir.values import FALSE, TRUE, Const, Value, Var, int_of
 from .aliases import Aliases
@@ -37,10 +37,11 @@ _UNREPEATABLE: Final = MUTATES | OBSERVABLE | FRESH
 _NOT_A_FUNCTION: Final = NEEDED | FRESH | INSPECTS
 
 
-class Numbering:
+class Numbering(Lazy):
     """The outcome of one sweep."""
 
     def __init__(self, function: Function, dominators: Dominators) -> None:
+        super().__init__()
         self.function = function
         self.dominators = dominators
         self.numbers: dict[Value, Value] = {}
@@ -74,7 +75,7 @@ class Numbering:
     def can_stand_in(self, value: Value, other: Value) -> bool:
         return value is other or (self.of(value) is self.of(other) and value not in self.inexact)
 
-    @cached_property
+    @lazy
     def inexact(self) -> set[Value]:
         if not self.function.dialect.poison:
             return set()

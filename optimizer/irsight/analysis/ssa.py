@@ -8,11 +8,11 @@ register holds there, which is how an equality between registers survives a join
 """
 
 from bisect import bisect_left
-from functools import cached_property
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
+from ..ir.lazy import Lazy, lazy
 from ..ir.types import ANY, BOOL, I64, Type
 from ..ir.values import UNSET, Const, Value, Var
 from .dominators import Dominators, Writes
@@ -33,8 +33,9 @@ class _Register:
         self.writes: Writes | None = None
 
 
-class RegisterView:
+class RegisterView(Lazy):
     def __init__(self, function: Function, dominators: Dominators) -> None:
+        super().__init__()
         self._function = function
         self._dominators = dominators
         self._registers: dict[str, _Register] = {}
@@ -78,7 +79,7 @@ class RegisterView:
     def is_surely_set(self, value: Value) -> bool:
         return value not in self._maybe_unset
 
-    @cached_property
+    @lazy
     def _maybe_unset(self) -> set[Value]:
         seeds = [merge for merge in self._merges if UNSET in merge.args]
         return {UNSET, *self._merges_fed_by(seeds)} if seeds else {UNSET}

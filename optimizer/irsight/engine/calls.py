@@ -12,7 +12,7 @@ class CallGraph:
     def __init__(self, chunks: Sequence[Chunk]) -> None:
         counts = Counter(chunk.name for chunk in chunks)
         defined = {c.name: c for c in chunks if c.name is not None and counts[c.name] == 1}
-        edges = {name: sorted(c.mentions & defined.keys()) for name, c in defined.items()}
+        edges = {name: sorted(defined.keys() & c.mentions) for name, c in defined.items()}
         self.callees: dict[str | None, list[str]] = {}
         """Without those that lead back to the caller, so these edges form no cycle."""
         self.callers: dict[str | None, list[str]] = {}

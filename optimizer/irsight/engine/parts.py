@@ -2,22 +2,23 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
 from itertools import accumulate, count
 from operator import add
 from typing import Any, NamedTuple, TypeVar
 
 from ..formats.base import Chunk, Format
+from ..ir.lazy import Lazy, lazy
 from .report import Report
 from .suppressions import marks_of
 
 T = TypeVar("T")
 
 
-class Part:
+class Part(Lazy):
     """A chunk in its document. It stays the same object for as long as its text is not edited."""
 
     def __init__(self, format_: Format, chunk: Chunk) -> None:
+        super().__init__()
         self.chunk = chunk
         self.marks = marks_of(format_, chunk.text)
         self.size = len(chunk.text)
@@ -34,7 +35,7 @@ class Part:
             known = self.memo[key] = basis, derive()
         return known[1]
 
-    @cached_property
+    @lazy
     def line_starts(self) -> list[int]:
         text = self.chunk.text
         lines = text.replace("\r\n", " \n").replace("\r", "\n").split("\n")[:-1]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..ir.code import Function, Instr
 from ..ir.problems import Problem
@@ -25,6 +25,8 @@ class Chunk:
     """All that other chunks can depend on. An edit that keeps it concerns this chunk alone."""
     mentions: frozenset[str] = frozenset()
     """At least the names of the functions that this function calls."""
+    derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What its format has worked out from the rest, and keeps for the next module."""
 
 
 class Kind(StrEnum):
@@ -49,6 +51,8 @@ class Occurrence(NamedTuple):
     defines: bool = False
     owner: str | None = None
     """The function of a label that is named from outside it."""
+    is_foreign: bool = False
+    """It is also the name in another file, which a rename must go on using."""
 
 
 class Import(NamedTuple):
@@ -131,19 +135,19 @@ def mean_the_same(names: Set[str], now: Mapping[str, object], before: Mapping[st
 
 
 class Format(ABC):
-    name: str
-    line_comment: str
-    comment_pattern: re.Pattern[str]
+    name: ClassVar[str]
+    line_comment: ClassVar[str]
+    comment_pattern: ClassVar[re.Pattern[str]]
     """Matches each comment as group 1, and anything else that a comment could hide in."""
-    opcodes: Mapping[str, str]
+    opcodes: ClassVar[Mapping[str, str]]
     """What each opcode means, in a sentence or two."""
-    is_ssa = False
+    is_ssa: ClassVar[bool] = False
     """No function writes a register twice."""
-    is_dump = False
+    is_dump: ClassVar[bool] = False
     """An engine wrote the text, so its findings are hints."""
-    rules: frozenset[str] | None = None
+    rules: ClassVar[frozenset[str] | None] = None
     """The only rules whose findings the format can express; None for all."""
-    caveat = ""
+    caveat: ClassVar[str] = ""
     """What the rules' advice assumes and the text cannot show. It ends each of their messages."""
 
     @abstractmethod

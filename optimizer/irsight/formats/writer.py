@@ -13,6 +13,7 @@ from typing import Final
 from ..ir import ops
 from ..ir.code import Block, Function, Instr
 from ..ir.editor import Editor
+from ..ir.lazy import Lazy
 from ..ir.sequences import in_both_orders
 from ..ir.text import LINE_END, TextEdit, line_start
 from .base import Format
@@ -21,13 +22,14 @@ Statement = Instr | Block
 _BLANKS: Final = re.compile(r"[^\S\r\n]*")
 
 
-class Writer(ABC):
+class Writer(Lazy, ABC):
     """A format says how one statement reads; this places it."""
 
     spaces_blocks = False
     """Whether a new label has an empty line above it."""
 
     def __init__(self, format_: Format, function: Function) -> None:
+        super().__init__()
         self.function = function
         self._format = format_
         self._text = function.text

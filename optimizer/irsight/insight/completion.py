@@ -56,7 +56,7 @@ class Completion:
             yield self._matching(known)
         if not (locals_ and self._sigil):  # What shares a sigil with them is defined elsewhere.
             others = self._others(self._names.occurrences(self._part))
-            shared = (found for found in others if found.kind not in (*LOCAL_KINDS, Kind.OPCODE))
+            shared = (found for found in others if found.kind not in {*LOCAL_KINDS, Kind.OPCODE})
             yield self._matching([Candidate(*found[:2]) for found in shared])
         parts = self._names.document.parts.all
         functions = [name for part in parts if (name := part.chunk.name)]

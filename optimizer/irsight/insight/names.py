@@ -43,7 +43,7 @@ class Outline(NamedTuple):
 
 
 def symbol_of(part: Part, occurrence: Occurrence) -> Symbol:
-    kind, name, _, _, owner = occurrence
+    kind, name, _, _, owner, _ = occurrence
     if kind in LOCAL_KINDS:
         return Symbol(kind, name, owner or part.chunk.name)
     # A use alone does not show which of the two it is.

@@ -13,5 +13,5 @@ def printable(text: str) -> str:
 
 
 def _escaped(char: str) -> str:
-    is_stray_byte = "\udc80" <= char <= "\udcff"
+    is_stray_byte = 0xDC80 <= ord(char) <= 0xDCFF
     return f"\\x{ord(char) & 0xFF:02x}" if is_stray_byte else char.encode("unicode_escape").decode()

@@ -45,4 +45,4 @@ def _always(branch: Instr, target: Block) -> Finding:
     return Finding(branch, message, title, lambda editor: editor.jump(branch.block, target))
 
 
-RULE: Final = Rule("constant-branch", Level.WARNING, __doc__, constant_branches)
+RULE: Final[Rule] = Rule("constant-branch", Level.WARNING, constant_branches)

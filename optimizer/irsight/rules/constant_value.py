@@ -55,4 +55,4 @@ def _known_results(analyses: Analyses) -> Iterator[tuple[Instr, Value]]:
                 yield phi, number
 
 
-RULE: Final = Rule("constant-value", Level.WARNING, __doc__, constant_values, fades=True)
+RULE: Final[Rule] = Rule("constant-value", Level.WARNING, constant_values, fades=True)

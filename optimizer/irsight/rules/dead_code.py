@@ -107,4 +107,4 @@ def _finding(end: Instr, chain: list[Instr], why: str) -> Finding:
     )
 
 
-RULE: Final = Rule("dead-code", Level.WARNING, __doc__, dead_code, fades=True)
+RULE: Final[Rule] = Rule("dead-code", Level.WARNING, dead_code, fades=True)

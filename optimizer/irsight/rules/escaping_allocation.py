@@ -91,4 +91,4 @@ def _obstacle(allocation: Instr, analyses: Analyses) -> Obstacle | None:
     return None
 
 
-RULE: Final = Rule("escaping-allocation", Level.HINT, __doc__, escaping_allocations)
+RULE: Final[Rule] = Rule("escaping-allocation", Level.HINT, escaping_allocations)

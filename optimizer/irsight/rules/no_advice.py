@@ -15,4 +15,4 @@ from typing import Final
 from ..ir.problems import NO_ADVICE
 from .rule import Level, Rule
 
-RULE: Final = Rule(NO_ADVICE, Level.HINT, __doc__)
+RULE: Final[Rule] = Rule(NO_ADVICE, Level.HINT)

@@ -67,4 +67,4 @@ def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
             yield finding
 
 
-RULE: Final = Rule("redundant-guard", Level.WARNING, __doc__, redundant_guards, fades=True)
+RULE: Final[Rule] = Rule("redundant-guard", Level.WARNING, redundant_guards, fades=True)

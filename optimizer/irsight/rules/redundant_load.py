@@ -78,4 +78,4 @@ def _forwarded(load: Instr, value: Value, sources: list[Source], plan: Reuse) ->
     )
 
 
-RULE: Final = Rule("redundant-load", Level.WARNING, __doc__, redundant_loads, fades=True)
+RULE: Final[Rule] = Rule("redundant-load", Level.WARNING, redundant_loads, fades=True)

@@ -174,4 +174,4 @@ def _names(instr: Instr, register: str) -> bool:
     return any(isinstance(value, Var) and value.name == register for value in values)
 
 
-RULE: Final = Rule("redundant-move", Level.WARNING, __doc__, redundant_moves, fades=True)
+RULE: Final[Rule] = Rule("redundant-move", Level.WARNING, redundant_moves, fades=True)

@@ -63,4 +63,4 @@ def _same_value(instr: Instr, equal: Var, plan: Reuse) -> Finding:
     )
 
 
-RULE: Final = Rule("redundant-value", Level.WARNING, __doc__, redundant_values, fades=True)
+RULE: Final[Rule] = Rule("redundant-value", Level.WARNING, redundant_values, fades=True)

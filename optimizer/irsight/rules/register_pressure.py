@@ -152,4 +152,4 @@ def _finding(instr: Instr, crossed: list[Instr], before: int, after: int) -> Fin
     )
 
 
-RULE: Final = Rule("register-pressure", Level.HINT, __doc__, register_pressure)
+RULE: Final[Rule] = Rule("register-pressure", Level.HINT, register_pressure)

@@ -1,8 +1,10 @@
 """What a rule is, and what it finds."""
 
+import ast
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from ..analysis.cache import Analyses
@@ -58,15 +60,21 @@ class Finding:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Rule:
-    """The explanation is the docstring of its module."""
+    """It is defined in the module of its name."""
 
     name: str
     level: Level
-    explanation: str | None
     find: Callable[[Analyses], Iterable[Finding]] | None = None
     """None if a reader or the engine reports it."""
     fades: bool = False
     """What it points at can go, so an editor shows it faded."""
+
+    @property
+    def explanation(self) -> str:
+        """The docstring of its module, from the source: mypyc and `python -OO` keep none."""
+        home = Path(__file__).with_name(self.name.replace("-", "_"))
+        source = home / "__init__.py" if home.is_dir() else home.with_suffix(".py")
+        return str(ast.get_docstring(ast.parse(source.read_text("utf-8")), clean=False))
 
 
 def deletion(*instrs: Instr) -> Fix:

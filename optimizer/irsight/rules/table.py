@@ -9,8 +9,8 @@ from . import (
     constant_value,
     dead_code,
     dead_store,
-    errors,
     escaping_allocation,
+    invalid_ir,
     loop_idiom,
     loop_invariant,
     no_advice,
@@ -20,11 +20,13 @@ from . import (
     redundant_value,
     register_pressure,
     sinkable_allocation,
+    syntax_error,
+    undefined_name,
     unreachable_block,
     unused_ignore,
 )
 
-ERRORS: Final = (errors.SYNTAX_ERROR, errors.UNDEFINED_NAME, errors.INVALID_IR)
+ERRORS: Final = (syntax_error.RULE, undefined_name.RULE, invalid_ir.RULE)
 PASSES: Final = (
     unreachable_block.RULE,
     sinkable_allocation.RULE,

@@ -77,4 +77,4 @@ def _finding(blocks: list[Block]) -> Iterator[Finding]:
     )
 
 
-RULE: Final = Rule("unreachable-block", Level.WARNING, __doc__, unreachable_blocks, fades=True)
+RULE: Final[Rule] = Rule("unreachable-block", Level.WARNING, unreachable_blocks, fades=True)

@@ -17,4 +17,4 @@ from typing import Final
 
 from .rule import Level, Rule
 
-RULE: Final = Rule("unused-ignore", Level.HINT, __doc__, fades=True)
+RULE: Final[Rule] = Rule("unused-ignore", Level.HINT, fades=True)

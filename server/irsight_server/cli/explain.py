@@ -22,10 +22,10 @@ def execute(arguments: Namespace) -> Status:
     else:
         rule = RULES[one_of("rule", arguments.rule, RULES)]
         print(f"{paint(BOLD, rule.name)} ({paint(STYLES[rule.level], rule.level)})\n")
-        print((rule.explanation or "").strip())
+        print(rule.explanation.strip())
     return Status.CLEAN
 
 
 def headline(rule: Rule) -> str:
-    """The first paragraph of its explanation, which `python -OO` leaves out."""
-    return " ".join((rule.explanation or rule.name).partition("\n\n")[0].split())
+    """The first paragraph of its explanation."""
+    return " ".join(rule.explanation.partition("\n\n")[0].split())

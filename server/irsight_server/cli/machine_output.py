@@ -96,7 +96,7 @@ def _sarif_rule(rule: Rule) -> Json:
         "id": rule.name,
         "shortDescription": _sarif_text(headline(rule)),
         "fullDescription": _sarif_text(headline(rule)),
-        "help": {"text": _sarif_literal(rule.explanation or rule.name)},
+        "help": {"text": _sarif_literal(rule.explanation)},
         "defaultConfiguration": {"level": _SARIF_LEVELS[rule.level]},
     }
 

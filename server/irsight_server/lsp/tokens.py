@@ -97,7 +97,7 @@ def _encode(buffer: Buffer, part: Part) -> _Run | None:
     locate = buffer.positions.locator(part)
     numbers: list[int] = []
     last_line = last_column = done = 0
-    for kind, _, (start, end), defines, _ in buffer.document.module.occurrences(part.chunk):
+    for kind, _, (start, end), defines, _, _ in buffer.document.module.occurrences(part.chunk):
         (line, column), (end_line, end_column) = locate(start), locate(end)
         # A name that is only implied stands on punctuation, or on the name before it.
         if (

@@ -37,7 +37,7 @@ class Bril(Format):
         bare = new_name.removeprefix(sigil)
         if not is_name(bare):
             return None
-        return f"{written} as @{bare}" if isinstance(occurrence, tokens.Imported) else sigil + bare
+        return f"{written} as @{bare}" if occurrence.is_foreign else sigil + bare
 
 
 class BrilModule(Module):

@@ -20,10 +20,6 @@ _MARGIN: Final = re.compile(r"(?<![^\r\n])[^\S\r\n]*")
 _TRAILING_BLANKS: Final = re.compile(r"[^\S\r\n]++(?![^\r\n])")
 
 
-class Imported(Occurrence):
-    """A function that is imported under its own name, which the other file goes on using."""
-
-
 def occurrences(chunk: Chunk) -> Iterator[Occurrence]:
     code = without_comments(chunk.text)
     tokens = list(TOKEN.finditer(code))
@@ -37,7 +33,7 @@ def occurrences(chunk: Chunk) -> Iterator[Occurrence]:
             if chunk.name is not None or before == "as":
                 yield Occurrence(Kind.FUNCTION, word, span, not index or chunk.name is None)
             elif after != "as":
-                yield Imported(Kind.FUNCTION, word, span, defines=True)
+                yield Occurrence(Kind.FUNCTION, word, span, defines=True, is_foreign=True)
         elif word[0] == "." and is_name(word[1:]):
             yield Occurrence(Kind.LABEL, word, span, after == ":")
         elif not is_name(word):

@@ -215,8 +215,10 @@ def _guard(line: Line) -> Instr:
 def _control(line: Line) -> Instr:
     opcode, *qualifier = line.form.words
     instr = Instr(CONTROL[opcode], line.values())
-    if qualifier:
-        instr.detail = qualifier == ["finally"] if instr.op is ops.TRY else TESTS[qualifier[0]]
+    if instr.op is ops.TRY:
+        instr.detail = qualifier == ["finally"]
+    elif qualifier:
+        instr.detail = TESTS[qualifier[0]]
     return instr
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, repeat
 from typing import Final
 
@@ -10,6 +9,7 @@ from ...ir import ops
 from ...ir.code import Block, Function, Instr
 from ...ir.details import Item, Shape, Snapshot
 from ...ir.editor import Editor
+from ...ir.lazy import lazy
 from ...ir.values import Const, Value
 from ..base import Format
 from ..writer import Writer
@@ -132,7 +132,7 @@ class JitIrWriter(Writer):
             return False
         return not is_region_edge(source) or operand != phi.results[0].name
 
-    @cached_property
+    @lazy
     def _heads(self) -> dict[Block, Block]:
         """For each block, the one that begins its run of text."""
         heads, head = {}, self.function.blocks[0]
@@ -140,12 +140,12 @@ class JitIrWriter(Writer):
             head = heads[block] = head if block.attached and not block.name else block
         return heads
 
-    @cached_property
+    @lazy
     def _labels(self) -> dict[Block, str]:
         """First asked for when every block that needs a label has one."""
         return nearest_labels(self.function)
 
-    @cached_property
+    @lazy
     def _editor(self) -> Editor:
         return Editor(self.function)
 

@@ -97,8 +97,10 @@ def _check_orderings(at: Lowering) -> None:
         raise at.parsed.invalid(
             at.node, "`cmpxchg` needs one ordering for success and one for failure"
         )
-    for node, banned in zip(orderings, ((), ("release", "acq_rel")), strict=True):
-        if (word := at.parsed.text(node)) in ("unordered", *banned):
+    for node, banned in zip(
+        orderings, (("unordered",), ("unordered", "release", "acq_rel")), strict=True
+    ):
+        if (word := at.parsed.text(node)) in banned:
             raise at.parsed.invalid(node, f"`cmpxchg` cannot have the ordering `{word}` here")
 
 

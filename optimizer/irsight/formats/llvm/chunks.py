@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 from typing import Final, NamedTuple
 from zlib import crc32
@@ -91,15 +90,12 @@ class Index:
     """Whether a module flag lets the dynamic linker replace definitions."""
 
 
-class LlvmChunk(Chunk):
-    @cached_property
-    def index(self) -> Index:
-        """Kept with the chunk, so that a new module costs little more than merging these."""
-        return _index(self)
-
-
 def index_of(chunk: Chunk) -> Index:
-    return chunk.index if isinstance(chunk, LlvmChunk) else _index(chunk)
+    """Kept with the chunk, so that a new module costs little more than merging these."""
+    index: Index | None = chunk.derived.get("index")
+    if index is None:
+        index = chunk.derived["index"] = _index(chunk)
+    return index
 
 
 def split(text: str) -> list[Chunk]:
@@ -109,7 +105,7 @@ def split(text: str) -> list[Chunk]:
     def end_run(end: int) -> None:
         if end > start:
             run = text[start:end]
-            chunks.append(LlvmChunk(run, None, "" if IDLE.fullmatch(run) else run))
+            chunks.append(Chunk(run, None, "" if IDLE.fullmatch(run) else run))
 
     while position < len(text):
         if _AT_DEFINE.match(text, position):
@@ -177,7 +173,7 @@ def _function(text: str, header_end: int) -> Chunk:
     if "blockaddress" in text:
         facts += sorted({found[0] for found in BLOCK_ADDRESS.finditer(masked(text).code)})
     interface = header.code.strip(BLANKS) + _BEFORE_FACTS + " ".join(facts)
-    return LlvmChunk(text, function_name(header), interface, mentions(text))
+    return Chunk(text, function_name(header), interface, mentions(text))
 
 
 def function_name(header: Masked) -> str:

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Final
 from weakref import ref
 
@@ -65,6 +64,8 @@ class LlvmModule(Module):
         self._constants = Constants(self._symbols)
         common = common_templates(self._types.layout, self._types.has_typed_pointers)
         self._templates = Templates(self._constants, common)
+        self._globals: list[str] = []
+        """Listed when the first is misspelt."""
         self._sound_entities: set[str] = set()
         self._latest_scanner: Scanner | None = None
         self._changes: tuple[ref[LlvmModule], frozenset[str] | None, bool] | None = None
@@ -211,13 +212,13 @@ class LlvmModule(Module):
                 is_guessed = (
                     name[0] == "@" and not is_numbered(name) and len(problems) < MAX_GUESSES
                 )
-                known = self._globals if is_guessed else ()
+                known = self._known_globals() if is_guessed else ()
                 problems.append(undefined(_WHAT[name[0]], name, Span(start, end), known))
         return problems
 
-    @cached_property
-    def _globals(self) -> list[str]:
-        return [name for name in self._definitions if name[0] == "@"]
+    def _known_globals(self) -> list[str]:
+        self._globals = self._globals or [name for name in self._definitions if name[0] == "@"]
+        return self._globals
 
     def _repetitions(self, views: Masked, statements: Sequence[tuple[int, int]]) -> list[Problem]:
         """A chunk does not know its place, so each definition of a repeated name is reported."""

@@ -112,7 +112,8 @@ class Symbols:
         before = node.children.index(result)
         signature = self.types.signature(parsed, self.types.read(parsed, result), parameters)
         name = canonical(parsed.text(node.one("GLOBAL")))
-        if TOKEN in (signature.result, *signature.parameters) and not name.startswith("@llvm."):
+        has_token = signature.result is TOKEN or TOKEN in signature.parameters
+        if has_token and not name.startswith("@llvm."):
             raise parsed.invalid(node.one("GLOBAL"), "only an intrinsic can take or give a `token`")
         for type_ in signature.parameters:
             self.types.placement(type_)

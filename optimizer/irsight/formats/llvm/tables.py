@@ -56,7 +56,7 @@ def _made_by_lark(grammar: str) -> Tables:
     lark = Lark(grammar, parser="lalr", lexer="basic", start=[*STARTS], g_regex_flags=re.ASCII)
     words = {spelling: str(name) for name, spelling in fixed_words(lark).items()}
     marks = "|".join(re.escape(word) for word in words if not word.isidentifier())
-    patterns = [t for t in lark.terminals if t.name not in (*words.values(), *lark.ignore_tokens)]
+    patterns = [t for t in lark.terminals if t.name not in {*words.values(), *lark.ignore_tokens}]
     patterns.sort(key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value)))
     groups = "|".join(f"(?P<{t.name}>{t.pattern.to_regexp()})" for t in patterns)
     parsers = {s: lark.parse_interactive("", s).parser_state.parse_conf for s in STARTS}

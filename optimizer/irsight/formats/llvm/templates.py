@@ -7,7 +7,7 @@ most lines cost a split and two look-ups.
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import Final, NamedTuple
@@ -15,6 +15,7 @@ from typing import Final, NamedTuple
 from ...ir import ops
 from ...ir.code import NO_FLAGS
 from ...ir.details import Step, Storage
+from ...ir.lazy import Lazy, lazy
 from ...ir.text import Span
 from ...ir.types import FLOAT, I8, INTEGER
 from ...ir.values import named_const, poison
@@ -67,10 +68,11 @@ _LOWERINGS: Final[dict[str, Callable[[Lowering], None]]] = {
 }
 
 
-class Template:
+class Template(Lazy):
     """A `Meaning` in terms of holes. Its spans are those of the line that it was made from."""
 
     def __init__(self, meaning: Meaning, parsed: Parsed, parts: Parts) -> None:
+        super().__init__()
         self.op, self.detail, self.traits = meaning.op, meaning.detail, meaning.traits
         self.effects = meaning.op.effects if meaning.effects is None else meaning.effects
         self.opcode = meaning.opcode
@@ -94,15 +96,15 @@ class Template:
         self.pick = itemgetter(0, *[h for h in range(1, len(parts), 2) if h not in varying])
         """Gives the holes that it depends on."""
 
-    @cached_property
+    @lazy
     def operand_spans(self) -> list[Span]:
         return [self._parsed.span(each.whole or each.node) for each in self._meaning.operands]
 
-    @cached_property
+    @lazy
     def flag_spans(self) -> dict[str, Span]:
         return {flag: self._parsed.span(node) for flag, node in self._meaning.flags.items()}
 
-    @cached_property
+    @lazy
     def marks(self) -> dict[str, Span]:
         return {name: self._parsed.span(node) for name, node in self._meaning.marks.items()}
 
@@ -110,7 +112,7 @@ class Template:
         """Where a span of its own line is in another."""
         return self._sample.extent(*span).span(parts)
 
-    @cached_property
+    @lazy
     def _sample(self) -> Sample:
         return Sample(self._parsed.line, self._parts)
 

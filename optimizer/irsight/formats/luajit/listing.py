@@ -9,7 +9,7 @@ from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, Problem
 from ...ir.text import Span
 from ..refusals import ReadError
 from .lines import LOOKS_LIKE_CODE, body_lines, coloured_span, sections_of, without_comment
-from .syntax import Code, Operand, UnknownOpcodeError, decode, decode_snapshot, plain
+from .syntax import Code, Operand, decode, decode_snapshot, plain
 
 MAX_ERRORS: Final = 100
 """After this many in a trace, the rest of it is not read."""
@@ -93,9 +93,10 @@ class Listing:
             self.problems.append(Problem(SYNTAX_ERROR, span, f"expected {expected} here"))
 
     def _refuse(self, parts: re.Match[str], error: ReadError) -> None:
-        self.unread.add(parts["reference"])
+        if parts["reference"]:
+            self.unread.add(parts["reference"])
         span = coloured_span(parts["code"], error.problem.span, parts.start("code"))
-        if isinstance(error, UnknownOpcodeError):
+        if error.problem.rule == NO_ADVICE:
             self._withhold(span, error.problem.message)
         else:
             self.problems.append(replace(error.problem, span=span))

@@ -51,7 +51,7 @@ class _Lowering:
         self._function = function
         self._values: dict[str, Value | None] = {BASE: _FRAME}
         """By reference; None for a store."""
-        self._values.update((name, Const(ANY, name)) for name in listing.unread if name)
+        self._values.update((name, Const(ANY, name)) for name in listing.unread)
 
     def run(self) -> None:
         listing, function, entry = self._listing, self._function, Block()

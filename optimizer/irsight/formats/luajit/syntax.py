@@ -53,10 +53,6 @@ _DESCRIPTIONS: Final = {
 }
 
 
-class UnknownOpcodeError(ReadError):
-    """It resembles none that we know, so it may be from another version."""
-
-
 class Operand(NamedTuple):
     kind: str
     text: str
@@ -187,9 +183,8 @@ def _opcode_in(head: re.Match[str]) -> Opcode:
     if meant := nearest(name.upper(), OPCODES):
         raise refused(span, f"`{name}` is not an opcode; did you mean `{meant}`?", meant)
     if name.isupper():
-        raise UnknownOpcodeError(
-            Problem(NO_ADVICE, span, f"the opcode `{name[:MAX_QUOTED]}` is not known")
-        )
+        # It resembles none that we know, so it may be from another version.
+        raise ReadError(Problem(NO_ADVICE, span, f"the opcode `{name[:MAX_QUOTED]}` is not known"))
     raise refused(span, "expected an opcode")
 
 

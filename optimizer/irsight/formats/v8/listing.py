@@ -1,9 +1,9 @@
 """The lines and the handler table of one function, decoded and checked."""
 
 import re
-from functools import cached_property
 from typing import Final, NamedTuple
 
+from ...ir.lazy import Lazy, lazy
 from ...ir.problems import INVALID_IR, NO_ADVICE, SYNTAX_ERROR, UNDEFINED_NAME, Problem, undefined
 from ...ir.text import Span
 from ..refusals import ReadError, refused
@@ -39,8 +39,9 @@ class Line(NamedTuple):
         return Span(*self.parts.span("offset" if self.parts["offset"] else "label"))
 
 
-class Listing:
+class Listing(Lazy):
     def __init__(self, text: str) -> None:
+        super().__init__()
         self.text = text
         self.sections = sections_of(text)
         self.problems: list[Problem] = []
@@ -59,12 +60,12 @@ class Listing:
         self._check_completeness()
         self._check_order()
 
-    @cached_property
+    @lazy
     def is_printed(self) -> bool:
         """Whether V8 wrote it. Lines that are no instructions are then the program's output."""
         return any(line["address"] for line in self.sections.lines(self.text))
 
-    @cached_property
+    @lazy
     def versions(self) -> frozenset[str]:
         """The versions of V8 that could have printed it."""
         facts = self.sections.facts

@@ -49,4 +49,4 @@ def branch_peepholes(analyses: Analyses) -> Iterator[Finding]:
     yield from (f for f in copy_peepholes(analyses) if taken.isdisjoint((f.at, *f.covers)))
 
 
-RULE: Final = Rule("branch-peephole", Level.WARNING, __doc__, branch_peepholes)
+RULE: Final[Rule] = Rule("branch-peephole", Level.WARNING, branch_peepholes)

@@ -53,7 +53,7 @@ def _can_merge(jump: Instr, function: Function) -> bool:
     # A block that falls through would need a jump of its own once it had moved.
     end = target.terminator
     return not function.dialect.falls_through or (
-        not end.implicit and end.op in (*ops.PLAIN_JUMPS, ops.RETURN)
+        not end.implicit and (end.op in ops.PLAIN_JUMPS or end.op is ops.RETURN)
     )
 
 
