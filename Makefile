@@ -9,8 +9,15 @@ NODE_SETUP := vscode-extension/node_modules/.package-lock.json
 TOOLS := $(CURDIR)/.tools
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(TOOLS)/nvim/bin:$(TOOLS)/code-server/bin:$(TOOLS)/nodejs/bin
 
+# COMPILED=1 runs a test, campaign or benchmark on the compiled wheel instead of the checkout.
+UNPACKED := build/compiled
+ifdef COMPILED
+export PYTHONPATH := $(CURDIR)/$(UNPACKED)
+endif
+READY := $(SETUP) $(if $(COMPILED),$(UNPACKED))
+
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-all vsix judges lint format clean
+.PHONY: help setup demo test test-all wheel vsix judges lint format clean
 .PHONY: campaign teeth csmith soak fuzz bench removal v8-moves bril-benchmarks luajit-sinking
 
 help: ## List the targets
@@ -30,11 +37,21 @@ demo: $(SETUP) ## Show the findings in examples/, then their fixes as a diff
 	$(BIN)/irsight check examples || test $$? -eq 1
 	$(BIN)/irsight check --diff examples || test $$? -eq 1
 
-test: $(SETUP) ## Run the tests that need no outside tool
+test: $(READY) ## Run the tests that need no outside tool
 	$(BIN)/pytest -m 'not judge' $(PYTEST_FLAGS)
 
-test-all: $(SETUP) judges vsix ## Install the outside judges, and run the tests that need them
+test-all: $(READY) judges vsix ## Install the outside judges, and run the tests that need them
 	$(BIN)/pytest -m judge $(PYTEST_FLAGS)
+
+wheel: $(SETUP) ## Compile irsight with mypyc into a wheel in dist/; needs a C compiler
+	rm -f dist/*.whl
+	HATCH_BUILD_HOOKS_ENABLE=1 PYTHONPATH= $(BIN)/python -m build --outdir dist
+
+$(UNPACKED): hatch_build.py $(SETUP) $(shell find optimizer server -type f ! -name '*.pyc')
+	$(MAKE) wheel
+	rm -rf $@
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target $@ dist/*.whl
+	PYTHONPATH=$@ $(BIN)/irsight --version | grep compiled
 
 vsix: $(NODE_SETUP) ## Package the VS Code extension as dist/irsight.vsix
 	mkdir -p dist
@@ -43,45 +60,46 @@ vsix: $(NODE_SETUP) ## Package the VS Code extension as dist/irsight.vsix
 $(NODE_SETUP): vscode-extension/package-lock.json
 	cd vscode-extension && npm ci --ignore-scripts --no-audit --no-fund
 
-campaign: $(SETUP) ## Try every fix on 20,000 generated programs, or on PROGRAMS of them
+campaign: $(READY) ## Try every fix on 20,000 generated programs, or on PROGRAMS of them
 	$(BIN)/python -m campaigns.generated $(PROGRAMS)
 
-soak: $(SETUP) ## Send the server 10,000 random edits among requests, or EDITS of them
+soak: $(READY) ## Send the server 10,000 random edits among requests, or EDITS of them
 	$(BIN)/python -m campaigns.soak $(EDITS)
 
 fuzz: $(SETUP) ## Fuzz each format for ten minutes, or as FUZZ_FLAGS say
 	$(BIN)/python -c 'import atheris' 2> /dev/null || $(BIN)/python -m pip install --quiet --editable '.[fuzz]'
 	$(BIN)/python -m campaigns.fuzz $(FUZZ_FLAGS)
 
-csmith: $(SETUP) judges ## Fix 1,000 random C programs, or PROGRAMS of them, and compare checksums
+csmith: $(READY) judges ## Fix 1,000 random C programs, or PROGRAMS of them, and compare checksums
 	$(BIN)/python -m campaigns.csmith $(PROGRAMS)
 
 teeth: $(SETUP) ## Take a soundness condition out of each rule, and see the campaign catch it
 	$(BIN)/python -m campaigns.teeth
 
-bench: $(SETUP) judges ## Time irsight beside opt and mlir-lsp-server; SECTIONS may pick tables
+bench: $(READY) judges ## Time irsight beside opt and mlir-lsp-server; SECTIONS may pick tables
 	$(BIN)/python -m compileall -q optimizer server
 	$(BIN)/python -m benchmarks.speed $(SECTIONS)
 
-removal: $(SETUP) judges ## Count what fix-all removes and hoists, beside opt
+removal: $(READY) judges ## Count what fix-all removes and hoists, beside opt
 	$(BIN)/python -m benchmarks.removal
 
 judges: ## Install LLVM, Neovim, code-server and the other judges, where missing
 	bash .ci/install-judges $(TOOLS)
 
-v8-moves: $(SETUP) ## Compare with V8's register optimizer; NODES may list several Node programs
+v8-moves: $(READY) ## Compare with V8's register optimizer; NODES may list several Node programs
 	$(BIN)/python -m campaigns.v8_moves $(NODES)
 
-bril-benchmarks: $(SETUP) ## Run Bril's benchmarks before and after fix-all; BRIL names their folder
+bril-benchmarks: $(READY) ## Run Bril's benchmarks before and after fix-all; BRIL names their folder
 	$(BIN)/python -m campaigns.bril_benchmarks $(or $(BRIL),$(IRSIGHT_CORPUS)/bril/benchmarks)
 
-luajit-sinking: $(SETUP) ## Predict LuaJIT's sink tags on 200 random programs
+luajit-sinking: $(READY) ## Predict LuaJIT's sink tags on 200 random programs
 	$(BIN)/python -m campaigns.luajit_sinking
 
 lint: $(SETUP) ## Check style, types and the direction of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy hatch_build.py
 	$(BIN)/lint-imports --no-logo
 
 format: $(SETUP) ## Lay out the Python code

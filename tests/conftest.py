@@ -5,9 +5,16 @@ import os
 import pytest
 from hypothesis import settings
 
+from irsight import is_compiled
+
 # A run must not depend on luck, on earlier runs or on the speed of the machine.
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("interpreted") and is_compiled():
+        pytest.skip("compiled code cannot be patched")
 
 
 @pytest.fixture(scope="session", autouse=True)

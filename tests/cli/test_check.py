@@ -151,6 +151,7 @@ def test_a_mistake_in_the_command_is_exit_2(irsight, arguments, complaint):
 
 
 @pytest.mark.parametrize("options", [[], ["--fix"], ["--diff"]])
+@pytest.mark.interpreted
 def test_a_rule_that_raises_is_exit_2_and_costs_only_itself(irsight, write, monkeypatch, options):
     passes = [
         replace(rule, find=lambda _: 1 / 0) if rule.name == "dead-store" else rule

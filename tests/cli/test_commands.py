@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
+from irsight import is_compiled
 from irsight.rules.table import RULES
 from tests.support.command import BROKEN, CLEAN
 
@@ -74,4 +75,5 @@ def test_an_unknown_rule_gets_the_nearest(irsight):
 
 
 def test_the_version_is_that_of_the_package(irsight):
-    assert irsight("--version") == (0, f"irsight {version('irsight')}\n".encode(), "")
+    build = " (compiled)" if is_compiled() else ""
+    assert irsight("--version") == (0, f"irsight {version('irsight')}{build}\n".encode(), "")

@@ -104,6 +104,7 @@ def test_a_closed_pipe_ends_quietly(write, arguments):
     assert (process.communicate(timeout=TIMEOUT)[1], process.returncode) == (b"", 141)
 
 
+@pytest.mark.interpreted
 def test_a_broken_installation_is_exit_2_and_not_a_finding():
     script = (
         "import sys; sys.modules['irsight.ir.editor'] = None;"

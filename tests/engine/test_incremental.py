@@ -141,6 +141,7 @@ def redone(monkeypatch):
 
 
 @pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.interpreted
 def test_an_edit_reads_and_analyses_only_the_function_that_it_touched(name, redone, monkeypatch):
     document = analysed(name, TEXTS[name])
     module, read = document.module, []
@@ -156,6 +157,7 @@ def test_an_edit_reads_and_analyses_only_the_function_that_it_touched(name, redo
 
 
 @pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.interpreted
 def test_an_edit_splits_only_the_text_around_it(name, monkeypatch):
     far = TEXTS[name].replace("@", "@far").replace("#0", "#1").replace("!0", "!1")
     document, split = analysed(name, TEXTS[name] + far), []
@@ -165,6 +167,7 @@ def test_an_edit_splits_only_the_text_around_it(name, monkeypatch):
     assert split and not any("@far" in text for text in split)
 
 
+@pytest.mark.interpreted
 def test_callers_are_redone_only_as_far_as_a_summary_changes(redone):
     document = analysed("jitir", JITIR)
     root = document.function("@root")
@@ -181,6 +184,7 @@ def test_callers_are_redone_only_as_far_as_a_summary_changes(redone):
     assert redone == ["@leaf"]
 
 
+@pytest.mark.interpreted
 def test_a_new_call_does_not_redo_the_callers_of_an_unchanged_summary(redone):
     document = analysed("jitir", JITIR)
     replace(document, "  ret %x\n", "  %same = call @apart(1)\n  ret %x\n")
@@ -188,6 +192,7 @@ def test_a_new_call_does_not_redo_the_callers_of_an_unchanged_summary(redone):
     assert redone == ["@leaf"]
 
 
+@pytest.mark.interpreted
 def test_a_declaration_redoes_only_the_functions_that_depend_on_it(redone):
     document = analysed("llvm", LLVM)
     replace(document, "(ptr) #0", "(ptr) nounwind")

@@ -79,6 +79,7 @@ def test_an_unchanged_program_is_written_as_it_was_read(seed):
 
 
 @pytest.mark.parametrize("victim", [ops.STORE, ops.GUARD, ops.FILL, ops.DEBUGGER], ids=str)
+@pytest.mark.interpreted
 def test_a_wrong_rule_is_caught_and_its_program_minimized(victim, monkeypatch):
     def find(analyses):
         if analyses.function.name == "@work":

@@ -18,5 +18,6 @@ def test_every_rule_with_a_fix_is_mutated():
     assert {mutation.rule for mutation in MUTATIONS} == {rule.name for rule in PASSES} - unfixable
 
 
+@pytest.mark.interpreted
 def test_a_mutation_is_caught():
     assert verdict(MUTATIONS[0]).startswith("caught")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Final
 
+from irsight import is_compiled
 from irsight.formats.catalog import NAMES
 
 from ..settings import SettingsError, rule_names
@@ -18,7 +19,8 @@ def parse_arguments(argv: list[str]) -> Namespace:
         epilog="For the options of a command: irsight COMMAND --help",
         allow_abbrev=False,
     )
-    parser.add_argument("-V", "--version", action="version", version=f"irsight {VERSION}")
+    build = " (compiled)" if is_compiled() else ""
+    parser.add_argument("-V", "--version", action="version", version=f"irsight {VERSION}{build}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     # Only help and complaints need the commands that were not named.
     for name in _COMMANDS.keys() & argv[:1] or _COMMANDS:

@@ -247,11 +247,10 @@ def test_every_word_of_the_grammar_is_kept_in_a_shape():
     assert set(re.findall(r"[/|]([a-z]+)\\b/", grammar)) <= set(syntax.KEYWORDS)
 
 
-def test_limits(monkeypatch):
+def test_limits():
     assert errors(program(f"%{'x' * 1_000_000} = mov 1 ; {'c' * 5_000_000}")) == []
     assert len(errors(program("? / " * 5000))) == syntax.MAX_PROBLEMS
-    monkeypatch.setattr(syntax, "MAX_LINE", 100)
-    [(_, _, message, _)] = errors(program("print 1" + ", 1" * 100))
+    [(_, _, message, _)] = errors(program("print 1" + ", 1" * (syntax.MAX_LINE // 3)))
     assert "longer than the limit" in message
 
 
