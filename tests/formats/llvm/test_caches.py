@@ -11,7 +11,7 @@ from irsight.formats.grammar_files import grammar_text
 from irsight.formats.llvm.syntax import Parsed
 from irsight.formats.llvm.tables import tables
 from irsight.formats.llvm.unreadable import UnreadableError
-from tests.formats.llvm.documents import X86, body, first, fixed, problems
+from tests.formats.llvm.documents import X86, body, first, fixed, function, problems
 
 SAMPLE = Path(__file__).with_name("sample.ll").read_text()
 NARROW = 'target datalayout = "p:32:32"\n'
@@ -73,3 +73,42 @@ def test_a_module_has_one_object_for_each_type_and_constant_whatever_was_read_be
 def test_functions_with_one_header_are_still_told_apart():
     declared = "declare token @llvm.a()\ndeclare token @b()\n"
     assert [problem[2] for problem in problems(declared)] == ["@b"]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "store i32 !3, ptr %p, !dbg !3",
+        "store i32 %a, ptr %p, !dbg %a",
+        "store i32 !3, ptr %p, !dbg %a",
+        "store i32 @f, ptr %p, !dbg !3",
+    ],
+)
+def test_one_kind_of_name_never_passes_for_another(wrong):
+    def complaints(*lines):
+        text = body(*lines, parameters="i32 %a, ptr %p", before="!3 = !{}\n")
+        return [problem[2:] for problem in problems(text)]
+
+    assert complaints("store i32 %a, ptr %p, !dbg !3", wrong) == complaints(wrong) != []
+
+
+def test_calls_that_share_a_lowering_keep_their_own_callees():
+    names = ["first", '"second one"', "setjmp", "free", "0", "last"]
+    declared = "".join(f"declare void @{name}(ptr)\n" for name in names)
+    calls = [f"call void @{name}(ptr %p)" for name in names]
+
+    def meanings(*lines):
+        read = function(body(*lines, before=declared))
+        found = [(i.op, i.detail, [arg.name for arg in i.args]) for i in read.instructions()]
+        return found[:-1], read.reentered
+
+    assert meanings(*calls) == ([meanings(call)[0][0] for call in calls], True)
+    assert meanings(calls[0], calls[-1])[1] is False
+
+
+def test_a_fix_finds_the_operands_of_a_call_whose_callee_has_a_name_of_another_length():
+    declared = 'declare void @g(i32, i32)\ndeclare void @"much longer"(i32, i32)\n'
+    calls = ["call void @g(i32 %a, i32 %b)", 'call void @"much longer"(i32 %b, i32 %b)']
+    options = {"parameters": "i32 %a", "before": declared}
+    after = [call.replace("%b", "%a") for call in calls]
+    assert fixed(body("%b = add i32 %a, 0", *calls, **options)) == body(*after, **options)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from ...ir import ops
@@ -21,12 +22,12 @@ from ...ir.effects import (
     on_escaped,
 )
 from ...ir.types import ANY, BOOL, FLOAT, I8, I64, INTEGER, POINTER, Type
-from ...ir.values import int_const
+from ...ir.values import Const, int_const
 from .addresses import Operand
 from .attributes import Attributes, access_of, memory_of, split_attribute
 from .intrinsics import implied_attributes
 from .lexical import canonical
-from .meaning import FAST_MATH, FRAGILE, MUST_TAIL, PASSES_ON, REENTERS, UNBOUND, Lowering
+from .meaning import FAST_MATH, FRAGILE, MUST_TAIL, PASSES_ON, REENTERS, UNBOUND, Lowering, Meaning
 from .parser import Node
 from .symbols import Header
 from .types import LABEL, METADATA, TOKEN, VOID, Signature
@@ -39,6 +40,7 @@ _MAY_BE_VOLATILE: Final = re.compile(r"@llvm\.(mem|matrix\.column|experimental\.
 _RETURNS_TWICE: Final = re.compile(
     r"@(_*(sig)?setjmp\d?|savectx|vfork|getcontext|llvm\.eh\.sjlj\.setjmp)"
 )
+_HEAP: Final = ("@malloc", "@calloc", "@free")
 _PINNING: Final = frozenset({"convergent", "strictfp", "returns_twice", "noduplicate", "nomerge"})
 _COPIED: Final = frozenset({"byval", "inalloca", "preallocated", "swifterror"})
 _DROPPABLE: Final = FAST_MATH | {"noundef", "nonnull", "range", "nofpclass", "align"}
@@ -93,8 +95,26 @@ def _note(at: Lowering, name: Node, parts: Sequence[Node]) -> None:
     at.be(ops.DEBUG, detail=DebugNote(declares))
 
 
+def is_known_by_name(callee: str) -> bool:
+    """Otherwise a call of it is lowered like that of any function with the same header."""
+    return callee.startswith("@llvm.") or callee in _HEAP or bool(_RETURNS_TWICE.fullmatch(callee))
+
+
+def redirected(meaning: Meaning, callee: Const) -> Meaning:
+    """A call, with another callee that has the same header. Neither is known by name."""
+    *arguments, old = meaning.operands
+    name, access, signature = meaning.detail
+    return replace(
+        meaning,
+        detail=Call(name and callee.name, access, signature),
+        operands=[*arguments, Operand(old.node, old.type, callee)],
+    )
+
+
 def call(at: Lowering) -> None:
     site = _Site(at)
+    if site.name:
+        at.meaning.marks["callee"] = site.callee
     site.check()
     if at.node.kind != "call":
         at.end_block()
@@ -225,7 +245,9 @@ class _Site:
 
     def as_allocator(self) -> bool:
         at, operands, result = self._at, self._at.meaning.operands, self.signature.result
-        if self._header is None or self._header.is_definition or "nobuiltin" in self.attributes:
+        if self.name not in _HEAP or "nobuiltin" in self.attributes:
+            return False
+        if self._header is None or self._header.is_definition:
             return False
         shape = (self.name, result.kind, *[operand.type.kind for operand in operands])
         if shape == ("@free", VOID.kind, POINTER) and result is VOID:

@@ -47,7 +47,7 @@ class Meaning:
     flags: dict[str, Node] = field(default_factory=dict)
     traits: int = 0
     marks: dict[str, Node] = field(default_factory=dict)
-    """The parts that a writer must find again: `!dbg`, and a debug note's variable and so on."""
+    """The parts that must be found again: `!dbg`, the callee, a debug note's variable and so on."""
     incidental: list[Node] = field(default_factory=list)
     """Metadata whose number changes nothing of the above."""
 

@@ -1,7 +1,7 @@
 """Lower each distinct instruction of a module once.
 
 Lines that differ only in the names of locals and in debug locations share a `Template`, so that
-most lines cost a split and two look-ups.
+most lines cost a split and two look-ups. A call is lowered once for all callees with one header.
 """
 
 import re
@@ -18,13 +18,13 @@ from ...ir.details import Step, Storage
 from ...ir.lazy import Lazy, lazy
 from ...ir.text import Span
 from ...ir.types import FLOAT, I8, INTEGER
-from ...ir.values import named_const, poison
+from ...ir.values import Const, named_const, poison
 from ..refusals import ReadError
 from ..shapes import Parts, Sample
 from . import accesses, calls, computations, control
 from .constants import Constants
 from .layout import Layout
-from .lexical import LABEL, NAME, masked
+from .lexical import LABEL, NAME, canonical, masked
 from .meaning import FRAGILE, Lowering, Meaning
 from .symbols import Symbols
 from .syntax import Parsed
@@ -35,7 +35,9 @@ MAX_TEMPLATES: Final = 30_000
 USUAL_LENGTH: Final = 200
 """A longer line counts as several."""
 
-_HOLES: Final = re.compile(rf"(%{NAME}|![0-9]+)")
+_LOCALS: Final = re.compile(rf"(%{NAME})")
+_HOLES: Final = re.compile(rf"(%{NAME}|(?<=[!@])(?:(?<=@){NAME}|[0-9]+))")
+"""`!` and `@` stay in the fixed text, so that no kind of name is taken for another."""
 _NAMES_THE_MODULE: Final = re.compile(r'[@#"]')
 _TRAPPING: Final = re.compile(r"\b[su](div|rem) (exact )?\(")
 _LOWERINGS: Final[dict[str, Callable[[Lowering], None]]] = {
@@ -95,6 +97,12 @@ class Template(Lazy):
         varying.update([bisect_left(ends, end(node)) for node in meaning.incidental])
         self.pick = itemgetter(0, *[h for h in range(1, len(parts), 2) if h not in varying])
         """Gives the holes that it depends on."""
+        callee = meaning.marks.get("callee")
+        self.callee = None if callee is None else bisect_left(ends, end(callee))
+        """The hole of the function that it calls by name."""
+
+    def calling(self, callee: Const) -> "Template":
+        return Template(calls.redirected(self._meaning, callee), self._parsed, self._parts)
 
     @lazy
     def operand_spans(self) -> list[Span]:
@@ -122,6 +130,9 @@ class _Family(NamedTuple):
 
     pick: Callable[[Parts], object]
     members: dict[object, Template]
+    callee: int | None
+    models: dict[object, Template]
+    """The first of each set of calls that differ only in the callee's name."""
 
 
 class Templates:
@@ -135,7 +146,7 @@ class Templates:
         """None for a label. Raises `ReadError`."""
         if line[-1] == ":" and LABEL.fullmatch(line):
             return None
-        parts = _HOLES.split(line)
+        parts = (_HOLES if "!" in line or "@" in line else _LOCALS).split(line)
         if '"' in line and '"' in "".join(parts[::2]):
             parts = _cut(line)
         family = self._families.get(tuple(parts[::2]))
@@ -143,19 +154,36 @@ class Templates:
         return template or self._learn(line, parts), parts
 
     def _learn(self, line: str, parts: Parts) -> Template:
-        template = self._borrowed(line, parts)
-        if template is None:
-            parsed = Parsed(line, "instruction")
-            template = Template(_lowered(Lowering(self._constants, parsed)), parsed, parts)
         self._count += 1 + len(line) // USUAL_LENGTH
         if self._count > MAX_TEMPLATES:
             self._families, self._count = {}, 0
-        key = tuple(parts[::2])
-        if key not in self._families:
-            self._families[key] = _Family(template.pick, {})
-        pick, members = self._families[key]
-        members[pick(parts)] = template
+        shape, template = tuple(parts[::2]), None
+        if shape not in self._families:
+            template = self._made(line, parts)
+            self._families[shape] = _Family(template.pick, {}, template.callee, {})
+        family = self._families[shape]
+        callee, call = self._call(family, parts)
+        if callee and call in family.models:
+            template = family.models[call].calling(callee)
+        template = family.members[family.pick(parts)] = template or self._made(line, parts)
+        if callee:
+            family.models.setdefault(call, template)
         return template
+
+    def _call(self, family: _Family, parts: Parts) -> tuple[Const | None, object]:
+        """The callee, if all that its name decides is its header; and all else that counts."""
+        hole, symbols = family.callee, self._constants.symbols
+        name = canonical("@" + parts[hole]) if hole else ""
+        if not hole or calls.is_known_by_name(name) or (header := symbols.header(name)) is None:
+            return None, None
+        nameless = [*parts[:hole], "", *parts[hole + 1 :]]
+        return symbols.address(name), (id(header), family.pick(nameless))
+
+    def _made(self, line: str, parts: Parts) -> Template:
+        if borrowed := self._borrowed(line, parts):
+            return borrowed
+        parsed = Parsed(line, "instruction")
+        return Template(_lowered(Lowering(self._constants, parsed)), parsed, parts)
 
     def _borrowed(self, line: str, parts: Parts) -> Template | None:
         """From the files that were read before, if the line means the same in any module."""
