@@ -154,12 +154,12 @@ def test_a_mistake_in_the_command_is_exit_2(irsight, arguments, complaint):
 @pytest.mark.interpreted
 def test_a_rule_that_raises_is_exit_2_and_costs_only_itself(irsight, write, monkeypatch, options):
     passes = [
-        replace(rule, find=lambda _: 1 / 0) if rule.name == "dead-store" else rule
+        replace(rule, find=lambda _: 1 / 0) if rule.name == "redundant-value" else rule
         for rule in unit.PASSES
     ]
     monkeypatch.setattr(unit, "PASSES", passes)
     path = write("a.jitir", WASTEFUL)
     done = irsight("check", *options)
     assert done.status == 2
-    assert done.err.count("a.jitir: irsight failed while running dead-store on @f: Zero") == 1
+    assert done.err.count("a.jitir: irsight failed while running redundant-value on @f: Zero") == 1
     assert "%unused" in done.out or path.read_text() == CLEAN

@@ -185,14 +185,14 @@ def test_a_rule_that_raises_costs_only_its_own_findings_and_is_not_silent():
     sabotage = (
         "from irsight.rules.table import RULES\n"
         "def find(analyses): print('stray'); return [1 / (analyses.function.name != '@f')][:0]\n"
-        "object.__setattr__(RULES['dead-store'], 'find', find)\n"
+        "object.__setattr__(RULES['redundant-value'], 'find', find)\n"
     )
     with Wire([*SERVER[:-1], sabotage + SERVER[-1]]) as wire:
         wire.initialize()
         wire.open(URI, DEAD + DEAD.replace("@f", "@g"))
         fault, *others = wire.diagnostics(URI)
         assert (fault["code"], fault["range"]["start"]) == ("internal-error", START)
-        assert "dead-store on @f" in fault["message"]
+        assert "redundant-value on @f" in fault["message"]
         assert [other["range"]["start"]["line"] for other in others] == [1, 5]
         [logged] = wire.said("window/logMessage")
         assert "Traceback" in logged["message"] and "ZeroDivisionError" in logged["message"]

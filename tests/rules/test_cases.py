@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from irsight.engine.unit import Unit
 from irsight.formats.catalog import name_by_suffix
 from irsight.rules.table import PASSES
 from tests.support import judges
@@ -63,6 +64,16 @@ def test_llvm_agrees(path):
     for result in {text, fixed(*load(path)), fixed("llvm", text), *singles}:
         assert judges.llvm_as(result) == ""
         assert behaviour is None or judges.lli(result) == behaviour
+
+
+@pytest.mark.parametrize("path", CASES, ids=name_of)
+def test_a_rule_that_is_skipped_would_have_found_nothing(path):
+    document = analysed(*load(path))
+    for part in document.parts.all:
+        if part.chunk.name is not None:
+            unit = Unit(document.context(part), part.chunk.text)
+            skipped = [rule for rule in PASSES if not rule.may_apply(unit.analyses)]
+            assert [rule.name for rule in skipped if unit.findings(rule)] == []
 
 
 def test_every_rule_has_cases():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir.code import Block, Function, Instr
 from ..ir.lazy import Lazy, lazy
+from ..ir.ops import Op
 from .aliases import Aliases
 from .dominators import Dominators
 from .holders import Holders
@@ -37,6 +38,10 @@ class Analyses(Lazy):
     def reachable(self) -> list[Instr]:
         """The instructions that control can reach, in reverse postorder."""
         return [instr for block in self.dominators.order for instr in block.instrs]
+
+    @lazy
+    def operations(self) -> set[Op]:
+        return {instr.op for instr in self.reachable}
 
     @lazy
     def sequence(self) -> dict[Instr, int]:

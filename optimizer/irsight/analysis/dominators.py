@@ -50,7 +50,7 @@ class Dominators(Lazy):
     def is_only_way_in(self, source: Block, target: Block) -> bool:
         if len(target.preds) == 1:
             return True
-        ways = (p for p in target.preds if p in self.rank and not self.dominates(target, p))
+        ways = filter(lambda p: p in self.rank and not self.dominates(target, p), target.preds)
         return next(ways, None) is source and next(ways, None) is None
 
     def retreats(self, source: Block, target: Block) -> bool:
@@ -105,6 +105,8 @@ class Dominators(Lazy):
     def _immediate_dominators(self, roots: list[Block]) -> dict[Block, Block | None]:
         """The iteration of Cooper, Harvey and Kennedy. Rank -1 is a root above all roots."""
         order, rank = self.order, self.rank
+        if len(order) == len(roots):
+            return dict.fromkeys(order)
         unknown = -2
         parent = [unknown] * len(order)
         for root in roots:

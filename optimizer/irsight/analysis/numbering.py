@@ -126,7 +126,7 @@ def number_values(
 
 
 def _has_cyclic_phi(dominators: Dominators) -> bool:
-    return any(
+    return dominators.has_cycle and any(
         (block.merges or block.instrs[0].op is ops.PHI)
         and any(dominators.rank.get(pred, -1) >= rank for pred in block.preds)
         for block, rank in dominators.rank.items()

@@ -82,7 +82,7 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
         before = unit.function.text
         for rule in passes.copy():
             try:
-                findings = unit.findings(rule)
+                findings = unit.findings(rule) if rule.may_apply(unit.analyses) else []
             except Exception as error:
                 faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
                 passes.remove(rule)

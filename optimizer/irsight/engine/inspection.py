@@ -43,7 +43,7 @@ def _inspect_function(unit: Unit) -> Iterator[Report]:
         return
     faults: list[Fault] = []
     failed: set[str] = set()
-    for rule in unit.context.passes:
+    for rule in [rule for rule in unit.context.passes if rule.may_apply(unit.analyses)]:
         try:
             for finding in unit.news(rule):
                 found.append(Diagnostic.of_finding(rule.name, finding))

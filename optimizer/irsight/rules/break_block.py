@@ -89,4 +89,4 @@ def _finding(run: list[Block], loop: Loop, last: Block) -> Finding:
     )
 
 
-RULE: Final[Rule] = Rule("break-block", Level.HINT, break_blocks)
+RULE: Final[Rule] = Rule("break-block", Level.HINT, break_blocks, needs_loop=True)

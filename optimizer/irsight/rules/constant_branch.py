@@ -30,6 +30,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
+from ..ir import ops
 from ..ir.code import Block, Instr
 from .rule import Finding, Level, Rule
 
@@ -45,4 +46,6 @@ def _always(branch: Instr, target: Block) -> Finding:
     return Finding(branch, message, title, lambda editor: editor.jump(branch.block, target))
 
 
-RULE: Final[Rule] = Rule("constant-branch", Level.WARNING, constant_branches)
+RULE: Final[Rule] = Rule(
+    "constant-branch", Level.WARNING, constant_branches, needs_op=(ops.BRANCH, ops.SWITCH)
+)

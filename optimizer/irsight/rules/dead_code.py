@@ -36,7 +36,8 @@ MAX_WITNESSES: Final = 20
 
 
 def dead_code(analyses: Analyses) -> Iterator[Finding]:
-    dead = _dead(analyses)
+    if not (dead := _dead(analyses)):
+        return
     for piece in connected(dead, lambda instr: (*_inputs(instr), *_users(instr))):
         written = [instr for instr in piece if not instr.implicit]
         ends = [instr for instr in written if not any(user in dead for user in _users(instr))]

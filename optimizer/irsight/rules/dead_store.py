@@ -78,4 +78,4 @@ def _already_there(analyses: Analyses, store: Instr) -> Finding | None:
     )
 
 
-RULE: Final[Rule] = Rule("dead-store", Level.WARNING, dead_stores, fades=True)
+RULE: Final[Rule] = Rule("dead-store", Level.WARNING, dead_stores, fades=True, needs_op=_STORES)

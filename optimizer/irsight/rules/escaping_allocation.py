@@ -91,4 +91,6 @@ def _obstacle(allocation: Instr, analyses: Analyses) -> Obstacle | None:
     return None
 
 
-RULE: Final[Rule] = Rule("escaping-allocation", Level.HINT, escaping_allocations)
+RULE: Final[Rule] = Rule(
+    "escaping-allocation", Level.HINT, escaping_allocations, needs_op=_ON_THE_HEAP
+)

@@ -72,4 +72,4 @@ def _finding(idiom: Idiom, analyses: Analyses) -> Finding:
     )
 
 
-RULE: Final[Rule] = Rule("loop-idiom", Level.WARNING, loop_idioms)
+RULE: Final[Rule] = Rule("loop-idiom", Level.WARNING, loop_idioms, needs_loop=True)

@@ -78,4 +78,4 @@ def _finding(hoist: Hoist, hoister: Hoister, along: list[Instr]) -> Finding:
     )
 
 
-RULE: Final[Rule] = Rule("loop-invariant", Level.WARNING, loop_invariants)
+RULE: Final[Rule] = Rule("loop-invariant", Level.WARNING, loop_invariants, needs_loop=True)

@@ -53,9 +53,11 @@ from ..analysis.ranges import Ranges
 from ..ir import ops
 from .rule import Finding, Level, Rule, deletion
 
+_GUARDS: Final = (ops.GUARD, ops.ASSUME)
+
 
 def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
-    for guard in [instr for instr in analyses.reachable if instr.op in (ops.GUARD, ops.ASSUME)]:
+    for guard in [instr for instr in analyses.reachable if instr.op in _GUARDS]:
         numbering, condition = analyses.numbering, guard.args[0]
         if guard.block not in numbering.reached:
             continue
@@ -67,4 +69,6 @@ def redundant_guards(analyses: Analyses) -> Iterator[Finding]:
             yield finding
 
 
-RULE: Final[Rule] = Rule("redundant-guard", Level.WARNING, redundant_guards, fades=True)
+RULE: Final[Rule] = Rule(
+    "redundant-guard", Level.WARNING, redundant_guards, fades=True, needs_op=_GUARDS
+)

@@ -28,6 +28,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..analysis.cache import Analyses
+from ..analysis.escape import DERIVES
 from ..analysis.identities import is_copy
 from ..analysis.ssa import RegisterView, writes_behind
 from ..ir import ops
@@ -174,4 +175,6 @@ def _names(instr: Instr, register: str) -> bool:
     return any(isinstance(value, Var) and value.name == register for value in values)
 
 
-RULE: Final[Rule] = Rule("redundant-move", Level.WARNING, redundant_moves, fades=True)
+RULE: Final[Rule] = Rule(
+    "redundant-move", Level.WARNING, redundant_moves, fades=True, needs_op=DERIVES
+)

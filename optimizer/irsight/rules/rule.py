@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from ..analysis.cache import Analyses
 from ..ir.code import Block, Instr
 from ..ir.editor import Editor
+from ..ir.ops import Op
 
 Fix = Callable[[Editor], None]
 
@@ -68,6 +69,15 @@ class Rule:
     """None if a reader or the engine reports it."""
     fades: bool = False
     """What it points at can go, so an editor shows it faded."""
+    needs_op: Collection[Op] = ()
+    """If any are named, it finds nothing in a function that has none of them."""
+    needs_loop: bool = False
+
+    def may_apply(self, analyses: Analyses) -> bool:
+        """Most functions are so short that starting a rule costs more than running it."""
+        if self.needs_loop:
+            return analyses.dominators.has_cycle
+        return not (self.needs_op and analyses.operations.isdisjoint(self.needs_op))
 
     @property
     def explanation(self) -> str:

@@ -162,4 +162,6 @@ def _partly(name: str) -> str:
     return f"`{name}` escapes on some paths only, and need not be allocated on the others"
 
 
-RULE: Final[Rule] = Rule("sinkable-allocation", Level.WARNING, sinkable_allocations, fades=True)
+RULE: Final[Rule] = Rule(
+    "sinkable-allocation", Level.WARNING, sinkable_allocations, fades=True, needs_op=ops.ALLOCATIONS
+)

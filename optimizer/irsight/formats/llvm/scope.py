@@ -41,9 +41,10 @@ class Scope:
 
     def refactorings(self) -> tuple[str, ...]:
         """For a function in which every use of a name is known."""
-        locals_: Iterable[Local] = chain(self.values.values(), self.blocks.values())
-        numbered = (local for local in locals_ if is_numbered(local.name))
-        can_name = self._next > 0 and any(map(can_be_named, numbered))
+        locals_: Iterable[Local] = chain(self.blocks.values(), self.values.values())
+        can_name = self._next > 0 and any(
+            is_numbered(local.name) and can_be_named(local) for local in locals_
+        )
         can_renumber = not (self.is_consecutive and self.is_in_order)
         return (RENUMBER,) * can_renumber + (NAME_VALUES,) * can_name
 
