@@ -66,7 +66,7 @@ campaign: $(READY) ## Try every fix on 20,000 generated programs, or on PROGRAMS
 soak: $(READY) ## Send the server 10,000 random edits among requests, or EDITS of them
 	$(BIN)/python -m campaigns.soak $(EDITS)
 
-fuzz: $(SETUP) ## Fuzz each format for ten minutes, or as FUZZ_FLAGS say
+fuzz: $(READY) ## Fuzz each format for ten minutes, or as FUZZ_FLAGS say
 	$(BIN)/python -c 'import atheris' 2> /dev/null || $(BIN)/python -m pip install --quiet --editable '.[fuzz]'
 	$(BIN)/python -m campaigns.fuzz $(FUZZ_FLAGS)
 

@@ -1,8 +1,8 @@
 """Fuzz every format: `python -m campaigns.fuzz`. It needs the `fuzz` extra.
 
 Half of a format's time goes to mutating real files, those in IRSIGHT_CORPUS too, and half to
-atheris, which is guided by the coverage of the format's code. The shortest input that fails in each
-way is saved, beside its traceback.
+atheris, which is guided by the coverage of the format's code and so left out if that is compiled.
+The shortest input that fails in each way is saved, beside its traceback.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from irsight import is_compiled
 from irsight.formats.catalog import CATALOG, NAMES, load_format
 from tests.robustness.invariants import check_text
 from tests.robustness.mutations import MAX_CHARACTERS, excerpt, mutant, mutated, real_texts
@@ -54,7 +55,8 @@ class Trials:
 
     def run(self):
         signal.signal(signal.SIGPROF, interrupt)
-        self.fuzzer(self, self.entry.name, Random(self.options.seed), self.options.seconds / 2)
+        seconds = self.options.seconds / len(FUZZERS)
+        self.fuzzer(self, self.entry.name, Random(self.options.seed), seconds)
 
     def attempt(self, data):
         self.tried.value += 1
@@ -112,6 +114,9 @@ def atheris(trials, name, random, seconds):
     atheris.Fuzz()
 
 
+FUZZERS = (mutation,) if is_compiled() else (mutation, atheris)
+
+
 def passes(trials):
     """In a process of its own, since atheris never returns."""
     process = PROCESSES.Process(target=trials.run)
@@ -142,7 +147,7 @@ def main():
     entries = [entry for entry in CATALOG if entry.name in options.formats]
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         options.scratch = Path(scratch)
-        work = [Trials(e, fuzzer, options) for fuzzer in (mutation, atheris) for e in entries]
+        work = [Trials(e, fuzzer, options) for fuzzer in FUZZERS for e in entries]
         outcomes = list(pool.map(passes, work))
     return 0 if all(outcomes) else f"the failing inputs are in {options.failures}"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from irsight_server.cli import checking, sources
+from irsight_server.cli import check, sources
 from tests.support.command import CLEAN, COMMAND, TIMEOUT, WASTEFUL, many_functions
 
 ODD_COMMENT = b"; \x0c \xe2\x80\xa8 \xf0\x9f\x98\x80 \xff\xfe \x00 \x1b[2J\n"
@@ -105,13 +105,13 @@ def test_a_file_without_fixes_is_not_touched(irsight, write):
 
 def test_a_file_that_changed_meanwhile_is_not_overwritten(irsight, write, monkeypatch):
     path, newer = write("a.jitir", WASTEFUL), WASTEFUL.replace("1", "2")
-    fix_document = checking.fix_document
+    replace_file = check.replace_file
 
-    def fix_while_the_user_saves(*arguments):
+    def replace_after_the_user_saves(*arguments):
         path.write_text(newer)
-        return fix_document(*arguments)
+        return replace_file(*arguments)
 
-    monkeypatch.setattr(checking, "fix_document", fix_while_the_user_saves)
+    monkeypatch.setattr(check, "replace_file", replace_after_the_user_saves)
     done = irsight("check", "--fix")
     assert (done.status, done.out, path.read_text()) == (2, "", newer)
     assert "changed meanwhile" in done.err

@@ -162,8 +162,7 @@ class Writer(Lazy, ABC):
 
     def _indentation(self, near: Statement) -> str:
         if isinstance(near, Block) or near is self.function.header:
-            written = (s for s in self.function.statements if isinstance(s, Instr))
-            near = next(written, near)
+            near = next((s for s in self.function.statements if isinstance(s, Instr)), near)
         first = line_start(self._text, near.start)
         starts_line = _blanks_end(self._text, first) == near.start
         return self._text[first : near.start] if starts_line and near.start else "  "

@@ -41,7 +41,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     if length > MAX_SPELT_LENGTH:
         return None
     # Comparing sets of letters is a hundred times quicker than difflib, and picks its finalists.
-    candidates = (name for name in known if abs(len(name) - length) <= 3)
+    candidates = filter(lambda name: abs(len(name) - length) <= 3, known)
     ranked = sorted(
         (len(unshared(name)) + abs(len(name) - length), name)
         for name in islice(candidates, MAX_SPELLING_CANDIDATES)
