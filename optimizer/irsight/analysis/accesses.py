@@ -5,18 +5,20 @@ cannot touch a given location are passed without a look.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Final
 
 from ..ir import ops
 from ..ir.code import Block, Instr
 from ..ir.effects import EXITS, INSPECTS, MUTATES, THROWS
-from .aliases import NO, Aliases, Location
+from ..ir.values import Value
+from .aliases import EVERY_SPACE, NO, Aliases, Location, is_identified
 
 MIN_INDEXED: Final = 48
 """A block with fewer accesses is not worth an index."""
-MAX_OBJECTS: Final = 16
-"""A run ends before it touches more."""
+MAX_SUSPECTS: Final = 32
+"""Where more objects of a run might overlap a location, none of the run is passed."""
 BUCKET: Final = 8
 MAX_BUCKETS: Final = 16
 
@@ -29,26 +31,45 @@ class _Run:
         self.start = self.end = start
         self._objects: dict[Location, dict[int | None, list[int]]] = {}
         """By object, the positions that touch each bucket of bytes; under None, all of them."""
+        self._in_space: dict[str, list[Location]] = {}
+        self._at_base: dict[tuple[str, Value | None], list[Location]] = {}
+        """The objects by space, and by base too; under None, those whose base is not identified."""
 
     def add(self, place: Location) -> bool:
         buckets, object_ = _buckets(place), _object(place)
-        if buckets is None or (object_ not in self._objects and len(self._objects) == MAX_OBJECTS):
+        if buckets is None:
             return False
+        if object_ not in self._objects:
+            base = place.base if is_identified(place.base) else None
+            self._in_space.setdefault(place.space, []).append(object_)
+            self._at_base.setdefault((place.space, base), []).append(object_)
         for bucket in (None, *buckets):
             self._objects.setdefault(object_, {}).setdefault(bucket, []).append(self.end)
         self.end += 1
         return True
 
-    def candidates(self, place: Location, aliases: Aliases) -> list[list[int]]:
+    def candidates(self, place: Location, aliases: Aliases) -> list[Sequence[int]]:
         """Sorted lists that hold the position of each access that may touch `place`."""
-        found = []
+        groups = self._suspects(place)
+        if sum(map(len, groups)) > MAX_SUSPECTS:
+            return [range(self.start, self.end)]
+        found: list[Sequence[int]] = []
         buckets, own = _buckets(place), _object(place)
-        for object_, positions in self._objects.items():
+        for object_ in chain(*groups):
+            positions = self._objects[object_]
             if object_ == own and buckets is not None:
                 found += [positions[bucket] for bucket in buckets if bucket in positions]
             elif aliases.alias(object_, place) is not NO:
                 found.append(positions[None])
         return found
+
+    def _suspects(self, place: Location) -> list[Collection[Location]]:
+        """The objects that neither their space nor their base sets apart from `place`."""
+        if place.space == EVERY_SPACE:
+            return [self._objects]
+        if not is_identified(place.base):
+            return [self._in_space.get(place.space, ())]
+        return [self._at_base.get((place.space, base), ()) for base in (place.base, None)]
 
 
 class Accesses:
@@ -114,7 +135,7 @@ def _index(instr: Instr) -> int:
     return instr.index
 
 
-def _nearest(candidates: list[list[int]], at: int, step: int) -> int:
+def _nearest(candidates: list[Sequence[int]], at: int, step: int) -> int:
     """The first position from `at` on in the direction of `step`; -1 if there is none."""
     if step > 0:
         ahead = (found[bisect_left(found, at)] for found in candidates if found[-1] >= at)

@@ -248,7 +248,7 @@ class Aliases:
         return _is_private(base) and self._captured_from(base) == NEVER
 
     def _are_apart(self, a: Value, b: Value) -> bool:
-        if _is_identified(a) and _is_identified(b):
+        if is_identified(a) and is_identified(b):
             return True
         return self._cannot_name(a, b) or self._cannot_name(b, a)
 
@@ -306,7 +306,8 @@ def _is_private(base: Value) -> bool:
     return base.definition.op in ops.ALLOCATIONS or bool(base.region and base.region.distinct)
 
 
-def _is_identified(base: Value) -> bool:
+def is_identified(base: Value) -> bool:
+    """Two such bases never name the same object."""
     return (
         bool(base.region and base.region.distinct) if isinstance(base, Const) else _is_private(base)
     )
