@@ -216,7 +216,7 @@ class RegisterView(Lazy):
 
 def writes_behind(value: Value) -> list[Instr] | None:
     """The written instructions that may have put `value` in its register; None if too many."""
-    values = [value]
+    values, seen = [value], {value}
     writes = []
     for current in values:
         if not isinstance(current, Var):
@@ -224,9 +224,12 @@ def writes_behind(value: Value) -> list[Instr] | None:
         if not current.definition.implicit:
             writes.append(current.definition)
             continue
-        values += [arg for arg in dict.fromkeys(current.definition.args) if arg not in values]
-        if len(values) > MAX_MERGED:
-            return None
+        for arg in current.definition.args:
+            if arg not in seen:
+                seen.add(arg)
+                values.append(arg)
+                if len(values) > MAX_MERGED:
+                    return None
     return writes
 
 

@@ -259,6 +259,11 @@ def real_users(var: Var) -> list[Instr]:
     return [user for user in var.users if user.op is not ops.DEBUG]
 
 
+def is_only_user(instr: Instr, var: Var) -> bool:
+    """Of those that need the value. It stops at the second of what may be thousands."""
+    return instr in var.users and all(user is instr or user.op is ops.DEBUG for user in var.users)
+
+
 def defined_by(value: Value, op: Op) -> Instr | None:
     return value.definition if isinstance(value, Var) and value.definition.op is op else None
 

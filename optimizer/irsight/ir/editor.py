@@ -5,11 +5,12 @@ until `commit`, so that deleting many costs no more than deleting one.
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from typing import Any, Final
 
 from . import ops
 from .code import NO_FLAGS, Block, Function, Instr
+from .edges import EdgeList
 from .effects import DEFERRED, EXITS
 from .ops import Op
 from .types import Type
@@ -30,7 +31,8 @@ class Editor:
         self._suffixes: dict[str, int] = {}
         self._placed_before: dict[Block, list[Block]] = {}
         self._dropped: set[Block] = set()
-        self._edge_places: dict[Block | Instr, dict[Block, int]] = {}
+        self._edge_lists: dict[Block | Instr, EdgeList] = {}
+        """Whatever changes one of these lists in place, and not through it, must drop it."""
 
     # Values
 
@@ -163,11 +165,11 @@ class Editor:
             if target in removed:
                 removed.remove(target)
             else:
-                target.preds.append(block)
+                self._plain_preds(target).append(block)
         for target in removed:
-            target.preds.remove(block)
+            self._plain_preds(target).remove(block)
             for phi in target.phis():
-                position, sources = phi.blocks.index(block), self._own_sources(phi)
+                position, sources = phi.blocks.index(block), self._plain_sources(phi)
                 del sources[position]
                 gone = phi.args.pop(position)
                 if isinstance(gone, Var) and gone not in phi.args:
@@ -175,9 +177,14 @@ class Editor:
         block.terminator.blocks = list(targets)
         self.reshaped = True
 
+    def incoming(self, phi: Instr, block: Block) -> Value | None:
+        """For asking of many blocks. None if `block` is no predecessor."""
+        place = self._edges(phi).place(block)
+        return None if place is None else phi.args[place]
+
     def add_incoming(self, phi: Instr, block: Block, value: Value) -> None:
         value = self.current(value)
-        self._own_sources(phi).append(block)
+        self._plain_sources(phi).append(block)
         phi.args.append(value)
         if isinstance(value, Var):
             value.users[phi] = None
@@ -195,7 +202,7 @@ class Editor:
         if not self.function.dialect.falls_through:
             block.name = self.function.dialect.sigil + self.fresh_name(*parts)
         block.append(self._goto(target))
-        target.preds.append(block)
+        self._plain_preds(target).append(block)
         self._placed_before.setdefault(target, []).append(block)
         self.reshaped = True
         return block
@@ -230,13 +237,19 @@ class Editor:
         self._dropped.add(successor)
         self.reshaped = True
 
-    def bypass(self, block: Block) -> None:
-        """Delete a block that only jumps, and has one edge into it. That edge goes on instead."""
-        (source,), (target,) = block.preds, block.succs
-        source.terminator.blocks = [target if to is block else to for to in source.succs]
-        self._hand_over_edge(block, source, target)
-        block.preds, block.terminator.blocks = [], ()
-        self.delete_blocks([block])
+    def bypass(self, block: Block, sources: Container[Block]) -> None:
+        """Let `sources` go past a block that only jumps. If nothing else leads there, it goes."""
+        (target,), edges = block.succs, [pred for pred in block.preds if pred in sources]
+        block.preds = [pred for pred in block.preds if pred not in sources]
+        for source in edges:
+            self._edges(source.terminator).replace(block, target)
+        for source in edges if block.preds else edges[1:]:
+            self._copy_edge(block, source, target)
+        if not block.preds:
+            self._hand_over_edge(block, edges[0], target)
+            block.terminator.blocks = ()
+            self.delete_blocks([block])
+        self.reshaped = True
 
     def delete_blocks(self, blocks: Collection[Block]) -> None:
         """No block that stays may lead to one of `blocks`."""
@@ -271,21 +284,37 @@ class Editor:
         self.function.blocks = layout
 
     def _hand_over_edge(self, old: Block, new: Block, target: Block) -> None:
-        """Its place stays, so places can be remembered where thousands of edges change."""
-        lists: dict[Block | Instr, list[Block]] = {p: self._own_sources(p) for p in target.phis()}
-        lists[target] = target.preds
-        for owner, sources in lists.items():
-            if owner not in self._edge_places:
-                self._edge_places[owner] = {block: at for at, block in enumerate(sources)}
-            places = self._edge_places[owner]
-            place = places.get(old, 0)
-            if sources[place : place + 1] != [old]:
-                place = sources.index(old)
-            sources[place], places[new] = new, place
+        self._edges(target).replace(old, new)
+        for phi in target.phis():
+            self._edges(phi).replace(old, new)
 
-    @staticmethod
-    def _own_sources(phi: Instr) -> list[Block]:
+    def _copy_edge(self, old: Block, new: Block, target: Block) -> None:
+        self._edges(target).append(new)
+        for phi in target.phis():
+            value = self.incoming(phi, old)
+            assert value is not None
+            self._edges(phi).append(new)
+            phi.args.append(value)
+
+    def _edges(self, owner: Block | Instr) -> EdgeList:
+        """The predecessors of a block, the sources of a phi or the targets of a terminator."""
+        blocks = owner.preds if isinstance(owner, Block) else owner.blocks
+        edges = self._edge_lists.get(owner)
+        if edges is None or edges.blocks is not blocks:
+            edges = self._edge_lists[owner] = EdgeList(blocks)
+            if isinstance(owner, Block):
+                owner.preds = edges.blocks
+            else:
+                owner.blocks = edges.blocks
+        return edges
+
+    def _plain_preds(self, block: Block) -> list[Block]:
+        self._edge_lists.pop(block, None)
+        return block.preds
+
+    def _plain_sources(self, phi: Instr) -> list[Block]:
         """To be changed in place, since a phi may lose thousands of entries one by one."""
+        self._edge_lists.pop(phi, None)
         if not isinstance(phi.blocks, list):
             phi.blocks = list(phi.blocks)
         return phi.blocks

@@ -7,7 +7,7 @@ from ...analysis.cache import Analyses
 from ...analysis.conditions import negation_of
 from ...analysis.ranges import Ranges
 from ...ir import ops, predicates
-from ...ir.code import Instr, comparison_of, defined_by, real_users
+from ...ir.code import Instr, comparison_of, defined_by, is_only_user
 from ...ir.editor import Editor
 from ...ir.values import Const, Value, Var, int_of
 from ..rule import Finding, Witness
@@ -33,7 +33,7 @@ def condition_peepholes(analyses: Analyses) -> Iterator[Finding]:
 
 def _only_feeds(value: Value, user: Instr, analyses: Analyses) -> Instr | None:
     """What computes `value` for `user` alone, from operands that `user` could name too."""
-    if not isinstance(value, Var) or real_users(value) != [user] or value.pinned:
+    if not isinstance(value, Var) or not is_only_user(user, value) or value.pinned:
         return None
     made = value.definition
     if (

@@ -12,7 +12,7 @@ from ..rule import Finding, Witness
 def jump_peepholes(analyses: Analyses) -> Iterator[Finding]:
     function, order = analyses.function, analyses.dominators.order
     following = dict(zip(function.blocks, function.blocks[1:], strict=False))
-    bypasses = []
+    bypasses, reader = [], Editor(function)
     for block in order if function.reshapable else ():
         jump = block.terminator
         if jump.op not in ops.PLAIN_JUMPS or jump.implicit or jump in analyses.explained:
@@ -24,7 +24,7 @@ def jump_peepholes(analyses: Analyses) -> Iterator[Finding]:
             yield _to_next(jump)
         elif _can_merge(jump, function):
             yield _merge(jump)
-        elif _ways_round(jump, function):
+        elif _ways_round(jump, reader):
             bypasses.append(_bypass(jump))
     # Last first, so that each jump is sent straight to the end of a chain.
     yield from reversed(bypasses)
@@ -67,7 +67,7 @@ def _merge(jump: Instr) -> Finding:
     return Finding(jump, message, "Merge the blocks", fix, [Witness(target, "the block")])
 
 
-def _ways_round(jump: Instr, function: Function) -> list[Block]:
+def _ways_round(jump: Instr, editor: Editor) -> set[Block]:
     """The predecessors that can go straight to the target of a block that only jumps."""
     block, target = jump.block, jump.blocks[0]
     if (
@@ -77,34 +77,21 @@ def _ways_round(jump: Instr, function: Function) -> list[Block]:
         or block.first_after_phis() is not jump
         or block.phis()
     ):
-        return []
-    return [
+        return set()
+    passed_on = {phi: editor.incoming(phi, block) for phi in target.phis()}
+    return {
         pred
-        for pred in dict.fromkeys(block.preds)
+        for pred in block.preds
         if pred.terminator.op in ops.PLAIN_JUMPS
         and not pred.terminator.implicit
-        and (
-            target not in pred.succs
-            or all(phi.incoming(pred) is phi.incoming(block) for phi in target.phis())
-        )
-    ]
+        and all(editor.incoming(phi, pred) in (None, value) for phi, value in passed_on.items())
+    }
 
 
 def _bypass(jump: Instr) -> Finding:
     def fix(editor: Editor) -> None:
-        if jump.deleted or not (sources := _ways_round(jump, editor.function)):
-            return
-        block, target = jump.block, jump.blocks[0]
-        if len(block.preds) == 1:
-            editor.bypass(block)
-            return
-        for source in sources:
-            for phi in target.phis():
-                for _ in range(source.succs.count(block)):
-                    editor.add_incoming(phi, source, phi.incoming(block))
-            editor.set_targets(source, [target if to is block else to for to in source.succs])
-        if not block.preds:
-            editor.delete_blocks([block])
+        if not jump.deleted and (sources := _ways_round(jump, editor)):
+            editor.bypass(jump.block, sources)
 
     target = jump.blocks[0].name
     message = f"`{jump.block.name}` only jumps on, so what leads here can go to `{target}` at once"
