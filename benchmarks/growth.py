@@ -89,6 +89,41 @@ def loops(size):
     return _llvm([*blocks, "  ret i32 0"])
 
 
+def many_globals(size):
+    count = size // 3
+    reads = [f"  %v{n} = load i32, ptr @g{n}\n  call void @use(i32 %v{n})" for n in range(count)]
+    body = [*(f"  store i32 %a, ptr @g{n}" for n in range(count)), *reads, "  ret i32 0"]
+    return "".join(f"@g{n} = global i32 0\n" for n in range(count)) + _llvm(body)
+
+
+def address_chain(size):
+    chain = [
+        f"  %q{n + 1} = getelementptr i32, ptr %q{n}, i32 %a\n  store i32 {n}, ptr %q{n + 1}"
+        for n in range(size // 2)
+    ]
+    return _llvm([*chain, "  ret i32 0"], "i32 %a, ptr %q0")
+
+
+def switch(size):
+    """Each case sets a variable, and so becomes a block that only jumps."""
+    count = size // 3
+    cases = [f"    i32 {n}, label %b{n}" for n in range(count)]
+    blocks = [f"b{n}:\n  store i32 {n % 2}, ptr %s\n  br label %end" for n in range(count)]
+    start = ["  %s = alloca i32", "  store i32 0, ptr %s", "  switch i32 %a, label %end ["]
+    return _llvm(
+        [*start, *cases, "  ]", *blocks, "end:", "  %r = load i32, ptr %s", "  ret i32 %r"]
+    )
+
+
+def one_condition(size):
+    blocks = [
+        f"  br i1 %c, label %t{n}, label %j{n}\nt{n}:\n  call void @use(i32 {n})\n"
+        f"  br label %j{n}\nj{n}:"
+        for n in range(size // 3)
+    ]
+    return _llvm([*blocks, "  ret i32 0"])
+
+
 def registers(size):
     count = size // 3
     made = [f"  %t{n} = add %a, {n}\n  %r{n} = mov %t{n}" for n in range(count)]
@@ -118,6 +153,11 @@ def objects(size):
     return _jitir([*made, "  ret %a"])
 
 
+def nested_objects(size):
+    chain = [f"  %o{n + 1} = new Node {{next: %o{n}}}" for n in range(size // 4)]
+    return _jitir(["  %o0 = new Node {}", *chain, f"  guard %c else @use(%o{size // 4})"])
+
+
 GROWTHS = {
     ".ll": [
         many_functions,
@@ -129,6 +169,10 @@ GROWTHS = {
         slots,
         stores,
         loops,
+        many_globals,
+        address_chain,
+        switch,
+        one_condition,
     ],
-    ".jitir": [registers, move_chain, reassigned, objects],
+    ".jitir": [registers, move_chain, reassigned, objects, nested_objects],
 }

@@ -17,9 +17,11 @@ ROWS = """
     formats.bril.syntax:MAX_PROBLEMS,formats.jitir.syntax:MAX_PROBLEMS,formats.luajit.listing:MAX_ERRORS
     ir.problems:MAX_SPELLING_CANDIDATES  ir.problems:MAX_SPELT_LENGTH
 
-    analysis.fates:MAX_STEPS,analysis.contents:MAX_STEPS  analysis.fates:MAX_MASKED
-    rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.numbering:MAX_SWEEPS
-    analysis.webs:MAX_ELEMENTS  analysis.slots:MAX_SPANNED  analysis.invariance:MAX_WRITES
+    analysis.fates:MAX_STEPS,analysis.contents:MAX_STEPS  analysis.aliases:MAX_TERMS
+    analysis.fates:MAX_MASKED
+    rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.ssa:MAX_MERGED
+    analysis.numbering:MAX_SWEEPS  analysis.webs:MAX_ELEMENTS  analysis.slots:MAX_SPANNED
+    analysis.sinking:MAX_IN_EXIT  analysis.invariance:MAX_WRITES
     rules.loop_idiom:MAX_BLOCKS  rules.branch_peephole.copies:MAX_COPIED
     rules.register_pressure:MAX_CROSSED  analysis.loops:MAX_NESTING
 """

@@ -8,6 +8,9 @@ import subprocess
 import pytest
 
 from benchmarks import growth
+from irsight.analysis.aliases import MAX_TERMS
+from irsight.analysis.sinking import MAX_IN_EXIT
+from tests.formats.llvm.documents import body
 from tests.robustness import extremes
 from tests.robustness.extremes import EXTREMES, bril, jitir, luajit, v8
 from tests.robustness.invariants import RULES
@@ -90,3 +93,35 @@ def test_a_chain_of_10_000_blocks_is_joined_in_one_run(write):
 def test_a_value_leaves_loops_that_are_nested_too_deeply_with_those_around_them():
     text = fixed("llvm", extremes.llvm_nested_loops(70), DEFAULT_PASSES)
     assert text.index("%k69 = mul") < text.index("br ")
+
+
+def test_a_long_chain_of_objects_sinks_as_far_as_the_budget_goes():
+    text = fixed("jitir", growth.nested_objects(1200), DEFAULT_PASSES)
+    assert (text.count("= Node {"), text.count("= new Node")) == (MAX_IN_EXIT, 301 - MAX_IN_EXIT)
+    assert fixed("jitir", text, DEFAULT_PASSES) == text
+
+
+@pytest.mark.parametrize(
+    ("between", "is_dead"),
+    [("", True), ("%v = load i32, ptr %p", False), ("%v = load i32, ptr @g0", False)],
+)
+def test_a_store_is_followed_past_those_to_a_thousand_other_globals(between, is_dead):
+    stores = [f"store i32 {n}, ptr @g{n}" for n in range(1000)]
+    lines = [*stores[:500], between, *stores[500:], "store i32 7, ptr @g0"]
+    text = body(*lines, before="".join(f"@g{n} = global i32 0\n" for n in range(1000)))
+    assert (stores[0] not in fixed("llvm", text, {"dead-store"})) == is_dead
+
+
+def test_a_store_through_a_pointer_may_be_read_by_one_of_many_globals():
+    loads = [f"%v{n} = load i32, ptr @g{n}" for n in range(100)]
+    lines = ["store i32 1, ptr %p", *loads, "store i32 2, ptr %p"]
+    text = body(*lines, before="".join(f"@g{n} = global i32 0\n" for n in range(100)))
+    assert fixed("llvm", text, {"dead-store"}) == text
+
+
+def test_an_address_with_too_many_indices_may_be_any_in_its_object():
+    steps = [f"%q{n + 1} = getelementptr i8, ptr %q{n}, i32 %x" for n in range(MAX_TERMS + 2)]
+    first, second = f"%q{MAX_TERMS + 1}", f"%q{MAX_TERMS + 2}"
+    accesses = [f"store i8 1, ptr {first}", f"store i8 2, ptr {second}", "%v = load i8, ptr %q1"]
+    text = body(*steps, "store i8 0, ptr %q1", *accesses, parameters="ptr %q0, i32 %x")
+    assert fixed("llvm", text, {"dead-store", "redundant-load"}) == text

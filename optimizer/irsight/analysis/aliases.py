@@ -25,6 +25,8 @@ EVERY_SPACE: Final = "*"
 NEVER: Final = (1 << 62, 0)
 # Addresses wrap around, on some targets at 32 bits; far-apart offsets may then be the same.
 MAX_OFFSET: Final = 1 << 30
+MAX_TERMS: Final = 16
+"""With more indices that are not constant, an address is just somewhere in its object."""
 
 
 class Alias(Enum):
@@ -128,6 +130,8 @@ class Aliases:
         for index, scale in zip(indices, step.scales, strict=True):
             if scale:
                 offset, terms = self._indexed(offset, terms, index, scale)
+        if len(terms) > MAX_TERMS:
+            return Address(base, None)
         if frame is None:
             frame = step.source
         elif element is None or step.strides_over or not element.starts_with(step.source):

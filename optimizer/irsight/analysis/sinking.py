@@ -16,6 +16,8 @@ from .frontier import Aftermath, Frontier, find_frontier
 from .webs import Member, Web, are_told_apart, confusion, lone_web, web_of
 
 MAX_LINKED: Final = 8
+MAX_IN_EXIT: Final = 32
+"""Nested objects sink one by one, each in a round of its own."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -41,6 +43,12 @@ class Sinking:
 
 
 def plan_sinking(allocation: Instr, analyses: Analyses) -> Sinking | None:
+    plan = _plan(allocation, analyses)
+    exits = [guard for web in plan.webs for guard in web.exits] if plan else ()
+    return plan if all(len(guard.detail.objects) < MAX_IN_EXIT for guard in exits) else None
+
+
+def _plan(allocation: Instr, analyses: Analyses) -> Sinking | None:
     web = web_of(allocation, analyses)
     if web is not None and not web.escapes and not confusion(web, analyses):
         return Sinking([web])

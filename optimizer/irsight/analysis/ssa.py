@@ -235,7 +235,7 @@ def writes_behind(value: Value) -> list[Instr] | None:
 
 def reads_of(written: Var) -> list[tuple[Instr, int]] | None:
     """Each written operand that may read `written`, also through merges; None if too many."""
-    values = [written]
+    values, seen = [written], {written}
     reads = []
     for value in values:
         for user in value.users:
@@ -243,7 +243,8 @@ def reads_of(written: Var) -> list[tuple[Instr, int]] | None:
                 if len(user.args) > MAX_OPERANDS:
                     return None
                 reads += [(user, place) for place, arg in enumerate(user.args) if arg is value]
-            elif user.results[0] not in values:
+            elif user.results[0] not in seen:
+                seen.update(user.results)
                 values += user.results
                 if len(values) > MAX_MERGED:
                     return None

@@ -14,8 +14,8 @@ from .report import Diagnostic, Fault
 from .suppressions import Suppressions
 from .unit import Context, Unit, fault_of
 
-MAX_ROUNDS: Final = 200
-"""Every fix lowers one cost, so only a defect could keep fix-all going for this long."""
+SPARE_ROUNDS: Final = 200
+"""Besides one for each statement. Every fix lowers one cost, so only a defect could use them up."""
 
 
 class Outcome(NamedTuple):
@@ -78,7 +78,8 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
     if not unit.takes_advice:
         return unit
     passes = unit.context.passes
-    for _ in range(MAX_ROUNDS):
+    rounds = len(unit.function.statements) + SPARE_ROUNDS
+    for _ in range(rounds):
         before = unit.function.text
         for rule in passes.copy():
             try:
@@ -93,7 +94,7 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
             unit = _read_back(unit)
         if unit.function.text == before:
             return unit
-    raise RuntimeError(f"the fixes did not settle in {MAX_ROUNDS} rounds")
+    raise RuntimeError(f"the fixes did not settle in {rounds:,} rounds")
 
 
 def _read_back(edited: Unit) -> Unit:
