@@ -14,6 +14,7 @@ from tests.support.wire import Wire
 
 from .processes import IRSIGHT
 
+OPENINGS = 5
 EDITS = 100
 PAUSE = 0.05
 """Seconds between a user's keystrokes."""
@@ -121,8 +122,14 @@ def _opened(text):
         yield user, perf_counter() - start
 
 
+def _opening_seconds(text):
+    with _opened(text) as (_, seconds):
+        return seconds
+
+
 def latencies(text):
-    with _opened(text) as (user, first):
+    first = median(_opening_seconds(text) for _ in range(OPENINGS))
+    with _opened(text) as (user, _):
         busy, methods, longest = [], cycle(REQUESTS), user.lines_of_longest()
         while not user.is_analysed:
             line = user.some_line() if len(busy) % 3 == 2 else next(longest)
