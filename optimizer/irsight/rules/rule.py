@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -81,10 +82,15 @@ class Rule:
 
     @property
     def explanation(self) -> str:
-        """The docstring of its module, from the source: mypyc and `python -OO` keep none."""
-        home = Path(__file__).with_name(self.name.replace("-", "_"))
-        source = home / "__init__.py" if home.is_dir() else home.with_suffix(".py")
-        return str(ast.get_docstring(ast.parse(source.read_text("utf-8")), clean=False))
+        return _docstring_of(self.name.replace("-", "_"))
+
+
+@cache
+def _docstring_of(module: str) -> str:
+    """From the source, since mypyc and `python -OO` keep none."""
+    home = Path(__file__).with_name(module)
+    source = home / "__init__.py" if home.is_dir() else home.with_suffix(".py")
+    return str(ast.get_docstring(ast.parse(source.read_text("utf-8")), clean=False))
 
 
 def deletion(*instrs: Instr) -> Fix:
