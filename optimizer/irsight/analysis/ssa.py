@@ -8,6 +8,7 @@ register holds there, which is how an equality between registers survives a join
 """
 
 from bisect import bisect_left
+from collections.abc import Container, Hashable, Iterable, Iterator
 from typing import Final
 
 from ..ir import ops
@@ -18,7 +19,7 @@ from ..ir.values import UNSET, Const, Value, Var
 from .dominators import Dominators, Writes
 
 MAX_MERGED: Final = 64
-"""How many values are followed through merges, forwards or backwards."""
+"""How many merges a value is followed through, to the instructions that read it."""
 MAX_OPERANDS: Final = 1000
 """A longer instruction is not searched for each of its operands."""
 
@@ -77,24 +78,29 @@ class RegisterView(Lazy):
         return self._registers[var.name].definitions == [var]
 
     def is_surely_set(self, value: Value) -> bool:
-        return value not in self._maybe_unset
+        return (value.definition if isinstance(value, Var) else value) not in self._maybe_unset
+
+    def add_with_merges(self, writes: Iterable[Hashable], found: set[Hashable]) -> None:
+        """Add `writes` to `found`, and each merge that what they write may reach."""
+        pending = list(writes)
+        while pending:
+            if (write := pending.pop()) not in found:
+                found.add(write)
+                pending += self._merges_of.get(write, ())
 
     @lazy
-    def _maybe_unset(self) -> set[Value]:
-        seeds = [merge for merge in self._merges if UNSET in merge.args]
-        return {UNSET, *self._merges_fed_by(seeds)} if seeds else {UNSET}
-
-    def _merges_fed_by(self, seeds: list[Instr]) -> set[Var]:
-        feeds: dict[Value, list[Instr]] = {}
+    def _merges_of(self) -> dict[Hashable, list[Instr]]:
+        """By definition, or by UNSET, the merges that have it as an operand."""
+        merges: dict[Hashable, list[Instr]] = {}
         for merge in self._merges:
             for arg in merge.args:
-                feeds.setdefault(arg, []).append(merge)
-        found: set[Var] = set()
-        while seeds:
-            result = seeds.pop().results[0]
-            if result not in found:
-                found.add(result)
-                seeds += feeds.get(result, ())
+                merges.setdefault(arg.definition if isinstance(arg, Var) else arg, []).append(merge)
+        return merges
+
+    @lazy
+    def _maybe_unset(self) -> set[Hashable]:
+        found: set[Hashable] = set()
+        self.add_with_merges([UNSET], found)
         return found
 
     def _collect_definitions(self) -> None:
@@ -214,38 +220,36 @@ class RegisterView(Lazy):
             value.type = kind or ANY
 
 
-def writes_behind(value: Value) -> list[Instr] | None:
-    """The written instructions that may have put `value` in its register; None if too many."""
-    values, seen = [value], {value}
-    writes = []
-    for current in values:
-        if not isinstance(current, Var):
+def definitions_behind(
+    starts: Iterable[Hashable], known: Container[Hashable] = ()
+) -> Iterator[Hashable]:
+    """Each start, and whatever feeds one that is a merge, nearest first; not beyond `known`."""
+    found = list(starts)
+    seen = set(found)
+    for current in found:
+        if current in known:
             continue
-        if not current.definition.implicit:
-            writes.append(current.definition)
-            continue
-        for arg in current.definition.args:
-            if arg not in seen:
-                seen.add(arg)
-                values.append(arg)
-                if len(values) > MAX_MERGED:
-                    return None
-    return writes
+        yield current
+        if isinstance(current, Instr) and current.implicit and current.op is ops.PHI:
+            for arg in current.args:
+                if isinstance(arg, Var) and arg.definition not in seen:
+                    seen.add(arg.definition)
+                    found.append(arg.definition)
 
 
-def reads_of(written: Var) -> list[tuple[Instr, int]] | None:
+def reads_of(written: Var) -> Iterator[tuple[Instr, int] | None]:
     """Each written operand that may read `written`, also through merges; None if too many."""
     values, seen = [written], {written}
-    reads = []
     for value in values:
         for user in value.users:
             if user.op is not ops.PHI or not user.implicit:
                 if len(user.args) > MAX_OPERANDS:
-                    return None
-                reads += [(user, place) for place, arg in enumerate(user.args) if arg is value]
+                    yield None
+                for place, arg in enumerate(user.args):
+                    if arg is value:
+                        yield user, place
             elif user.results[0] not in seen:
                 seen.update(user.results)
                 values += user.results
                 if len(values) > MAX_MERGED:
-                    return None
-    return reads
+                    yield None

@@ -1,6 +1,6 @@
 """One function, read and verified, on which rules are run and their fixes made."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..analysis.cache import Analyses
@@ -9,6 +9,7 @@ from ..analysis.verifier import verify
 from ..formats.base import Format, Module
 from ..ir.editor import Editor
 from ..ir.text import apply_edits
+from ..rules.compatibility import compatible
 from ..rules.rule import Finding, Rule
 from ..rules.table import PASSES
 from .report import Fault
@@ -89,7 +90,7 @@ class Unit:
     def fix(self, findings: Iterable[Finding]) -> bool:
         """Apply as many as are compatible. Where registers are reassigned, only `text` is left."""
         editor = Editor(self.function)
-        fixes = [finding.fix for finding in _compatible(findings) if finding.fix]
+        fixes = [f.fix for f in compatible(findings, self.analyses.registers) if f.fix]
         for fix in fixes:
             fix(editor)
         if not fixes:
@@ -104,19 +105,6 @@ class Unit:
 
     def text(self) -> str:
         return apply_edits(self.function.text, self.context.module.write(self.function))
-
-
-def _compatible(findings: Iterable[Finding]) -> Iterator[Finding]:
-    changed: set[Hashable] = set()
-    needed: set[Hashable] = set()
-    for finding in findings:
-        if finding.fix is None:
-            continue
-        changes = {finding.at, *finding.changes}
-        if changed.isdisjoint((*changes, *finding.needs)) and needed.isdisjoint(changes):
-            changed |= changes
-            needed.update(finding.needs)
-            yield finding
 
 
 def fault_of(doing: str, error: Exception) -> Fault:

@@ -42,7 +42,7 @@ def constant_values(analyses: Analyses) -> Iterator[Finding]:
             continue
         message = f"`{instr.results[0].name}` is always `{value.name}`"
         title = f"Fold to `{value.name}`"
-        finding = Finding(instr, message, title, plan.fix, needs=plan.needs)
+        finding = Finding(instr, message, title).fixed_by(plan)
         yield finding.given(numbering.witnesses.get(instr))
 
 

@@ -75,6 +75,7 @@ def _already_there(analyses: Analyses, store: Instr) -> Finding | None:
         [Witness(other, "the value is there from here on") for other in others],
         cites_line=True,
         needs=others,
+        is_no_op=True,
     )
 
 

@@ -71,11 +71,9 @@ def _forwarded(load: Instr, value: Value, sources: list[Source], plan: Reuse) ->
         load,
         f"this {what} always yields `{value.name}`, the value {how}",
         f"Use `{value.name}`",
-        plan.fix,
-        [Witness(source.instr, "the value is at hand from here on") for source in sources],
+        related=[Witness(source.instr, "the value is at hand from here on") for source in sources],
         cites_line=True,
-        needs=plan.needs,
-    )
+    ).fixed_by(plan)
 
 
 RULE: Final[Rule] = Rule("redundant-load", Level.WARNING, redundant_loads, fades=True)

@@ -24,13 +24,14 @@ After:
     }
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import Final
 
 from ..analysis.cache import Analyses
 from ..analysis.escape import DERIVES
 from ..analysis.identities import is_copy
-from ..analysis.ssa import RegisterView, writes_behind
+from ..analysis.ssa import RegisterView, definitions_behind
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.editor import Editor
@@ -40,6 +41,8 @@ from .rule import Finding, Level, Rule, Witness, deletion
 
 MAX_DISTANCE: Final = 200
 """How far above a move its source may be computed, to be merged with it."""
+MAX_TRACED: Final = 16
+"""How many writes and merges are searched for the witnesses of a repeated move."""
 
 
 def redundant_moves(analyses: Analyses) -> Iterator[Finding]:
@@ -49,7 +52,7 @@ def redundant_moves(analyses: Analyses) -> Iterator[Finding]:
         return
     moves = [i for i in analyses.reachable if i.op is ops.MOVE and i not in analyses.explained]
     yield from _idle_steps(analyses)
-    reported: set[object] = set()
+    reported: set[Hashable] = set()
     left = []
     for move in moves:
         finding = (
@@ -60,7 +63,7 @@ def redundant_moves(analyses: Analyses) -> Iterator[Finding]:
         if finding is None:
             left.append(move)
         else:
-            reported.add(move)
+            registers.add_with_merges([move], reported)
             yield finding
     # Of two registers that could each do for the other, only one is redundant.
     for move in left:
@@ -68,7 +71,7 @@ def redundant_moves(analyses: Analyses) -> Iterator[Finding]:
             move, bypass(analyses, move, older_only=False)
         )
         if finding is not None and reported.isdisjoint(finding.needs):
-            reported.add(move)
+            registers.add_with_merges([move], reported)
             yield finding
 
 
@@ -90,7 +93,7 @@ def _idle_steps(analyses: Analyses) -> Iterator[Finding]:
         if is_step and (plan := reuse(analyses, copy, copy.args[0])):
             message = f"`{copy.results[0].name}` is `{copy.args[0].name}`: a step of zero"
             title = f"Use `{copy.args[0].name}`"
-            yield Finding(copy, message + " changes nothing", title, plan.fix, needs=plan.needs)
+            yield Finding(copy, message + " changes nothing", title).fixed_by(plan)
 
 
 def _dead(move: Instr) -> Finding | None:
@@ -106,12 +109,16 @@ def _repeated(analyses: Analyses, registers: RegisterView, move: Instr) -> Findi
     held = registers.value_in(result.name, move)
     if result.pinned or not isinstance(held, Var):
         return None
-    writes = writes_behind(held) if numbering.of(held) is numbering.of(move.args[0]) else None
-    if writes is None or not registers.is_surely_set(held):
+    if numbering.of(held) is not numbering.of(move.args[0]) or not registers.is_surely_set(held):
         return None
-    related = [Witness(w, f"`{result.name}` gets the value here") for w in writes if w is not move]
-    message = f"`{result.name}` already holds this value"
-    return Finding(move, message, "Delete the move", deletion(move), related, needs=writes)
+    needs = [held.definition]
+    related = [
+        Witness(write, f"`{result.name}` gets the value here")
+        for write in islice(definitions_behind(needs), MAX_TRACED)
+        if isinstance(write, Instr) and not write.implicit and write is not move
+    ]
+    message, title = f"`{result.name}` already holds this value", "Delete the move"
+    return Finding(move, message, title, deletion(move), related, needs=needs, is_no_op=True)
 
 
 def _bypassed(move: Instr, reuse: Reuse | None) -> Finding | None:
@@ -122,10 +129,8 @@ def _bypassed(move: Instr, reuse: Reuse | None) -> Finding | None:
         move,
         f"what reads `{result.name}` can use `{equal.name}` instead, without this move",
         f"Use `{equal.name}` and delete the move",
-        reuse.fix,
-        [Witness(user, f"reads `{result.name}`") for user in result.users],
-        needs=reuse.needs,
-    )
+        related=[Witness(user, f"reads `{result.name}`") for user in result.users],
+    ).fixed_by(reuse)
 
 
 def _coalesced(analyses: Analyses, registers: RegisterView, move: Instr) -> Finding | None:

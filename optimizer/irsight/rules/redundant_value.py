@@ -56,11 +56,9 @@ def _same_value(instr: Instr, equal: Var, plan: Reuse) -> Finding:
         instr,
         f"`{instr.results[0].name}` is the same value as `{equal.name}`",
         f"Reuse `{equal.name}`",
-        plan.fix,
-        [Witness(equal.definition, f"`{equal.name}` is defined here")],
+        related=[Witness(equal.definition, f"`{equal.name}` is defined here")],
         cites_line=True,
-        needs=plan.needs,
-    )
+    ).fixed_by(plan)
 
 
 RULE: Final[Rule] = Rule("redundant-value", Level.WARNING, redundant_values, fades=True)

@@ -12,6 +12,7 @@ from ..analysis.cache import Analyses
 from ..ir.code import Block, Instr
 from ..ir.editor import Editor
 from ..ir.ops import Op
+from ..transforms.reuse import Reuse
 
 Fix = Callable[[Editor], None]
 
@@ -49,8 +50,15 @@ class Finding:
     changes: Collection[Hashable] = ()
     """Besides `at`, the instructions and blocks that no other fix may change or count on."""
     needs: Collection[Hashable] = ()
+    is_no_op: bool = False
+    """The fix deletes `at`, which leaves each register and byte as it finds it while `needs` stay.
+    Every run then goes through the same states as before, so other fixes can do without it."""
     last: Instr | None = None
     """Where the reported span ends, if not with `at`."""
+
+    def fixed_by(self, plan: Reuse) -> Self:
+        self.fix, self.needs, self.is_no_op = plan.fix, plan.needs, plan.is_no_op
+        return self
 
     def given(self, test: Instr | None) -> Self:
         """Cite the branch or guard that it follows from, if there is one."""

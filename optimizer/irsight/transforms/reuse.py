@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from ..analysis.cache import Analyses
-from ..analysis.ssa import reads_of, writes_behind
+from ..analysis.ssa import reads_of
 from ..ir import ops
 from ..ir.code import Instr
 from ..ir.dialect import Dialect
@@ -29,7 +29,9 @@ class Reuse(NamedTuple):
     """What is written instead, at the first use."""
     fix: Callable[[Editor], None]
     needs: Collection[Instr | Read] = ()
-    """The writes that put the value in the registers that will be read."""
+    """The writes and merges that put the value in the registers that will be read."""
+    is_no_op: bool = False
+    """The register of the result holds the value already."""
 
 
 def reuse(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
@@ -64,18 +66,15 @@ def merge_lookalike(analyses: Analyses, instr: Instr, earlier: Instr) -> Reuse |
 def bypass(analyses: Analyses, instr: Instr, *, older_only: bool) -> Reuse | None:
     """Delete `instr`, and let everything that reads its result read an equal."""
     result = instr.results[0]
-    reads = None if result.pinned else reads_of(result)
-    if reads is None:
+    if result.pinned:
         return None
     renamed: list[tuple[Instr, int, Value]] = []
     needs: set[Instr | Read] = set()
-    for user, position in reads:
-        equal = _equal_for(analyses, user, position, result, older_only)
-        writes = writes_behind(equal) if equal else None
-        if equal is None or writes is None:
+    for read in reads_of(result):
+        if read is None or (equal := _equal_for(analyses, *read, result, older_only)) is None:
             return None
-        renamed.append((user, position, equal))
-        needs.update((*writes, Read(user, equal.name)))
+        renamed.append((*read, equal))
+        needs.update((*_definition_of(equal), Read(read[0], equal.name)))
 
     def fix(editor: Editor) -> None:
         for user, position, equal in renamed:
@@ -121,19 +120,21 @@ def _as_move(analyses: Analyses, instr: Instr, value: Value) -> Reuse | None:
     source = value if isinstance(value, Const) else analyses.holders.earlier_equal(result)
     if isinstance(source, Const) and not analyses.function.dialect.can_spell(source):
         source = None
-    needs = writes_behind(source) if source else None
-    if source is None or needs is None:
+    if source is None:
         return None
-    is_there_already = isinstance(source, Var) and source.name == result.name
+    needs = _definition_of(source)
+    if isinstance(source, Var) and source.name == result.name and not result.pinned:
+        return Reuse(source, lambda editor: editor.delete(instr), needs, is_no_op=True)
     after_phis = instr.block.first_after_phis()
 
     def fix(editor: Editor) -> None:
-        if is_there_already and not result.pinned:
-            editor.delete(instr)
-            return
         if instr.op is ops.PHI:
             editor.move(instr, before=after_phis)
             instr.blocks = ()
         editor.become(instr, ops.MOVE, [source])
 
     return Reuse(source, fix, [*needs, after_phis] if instr.op is ops.PHI else needs)
+
+
+def _definition_of(value: Value) -> list[Instr]:
+    return [value.definition] if isinstance(value, Var) else []
