@@ -18,7 +18,7 @@ READY := $(SETUP) $(if $(COMPILED),$(UNPACKED))
 
 .DEFAULT_GOAL := help
 .PHONY: help setup demo test test-all wheel vsix judges lint format clean
-.PHONY: campaign teeth csmith soak fuzz bench removal v8-moves bril-benchmarks luajit-sinking
+.PHONY: campaign cascades teeth csmith soak fuzz bench removal v8-moves bril-benchmarks luajit-sinking
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -62,6 +62,9 @@ $(NODE_SETUP): vscode-extension/package-lock.json
 
 campaign: $(READY) ## Try every fix on 20,000 generated programs, or on PROGRAMS of them
 	$(BIN)/python -m campaigns.generated $(PROGRAMS)
+
+cascades: $(SETUP) judges ## Count the rounds of fix-all on 3,000 repeated motifs, or PROGRAMS of them
+	$(BIN)/python -m campaigns.cascades $(PROGRAMS)
 
 soak: $(READY) ## Send the server 10,000 random edits among requests, or EDITS of them
 	$(BIN)/python -m campaigns.soak $(EDITS)

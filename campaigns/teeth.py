@@ -82,9 +82,9 @@ MUTATIONS = [
     Mutation(
         "dead-code",
         "that an instruction may throw",
-        "rules/dead_code.py",
-        "instr.effects & NEEDED",
-        "instr.effects & NEEDED and instr.op not in ops.DIVISIONS",
+        "analysis/usefulness.py",
+        "if instr.effects & NEEDED",
+        "if instr.effects & NEEDED and instr.op not in ops.DIVISIONS",
     ),
     Mutation(
         "redundant-load",

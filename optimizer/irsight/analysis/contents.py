@@ -26,7 +26,11 @@ class Source(NamedTuple):
 
 
 class Contents:
-    def __init__(self, dominators: Dominators, aliases: Aliases) -> None:
+    def __init__(
+        self, dominators: Dominators, aliases: Aliases, is_taken: Callable[[Block, Block], bool]
+    ) -> None:
+        """`is_taken` is asked only of edges from blocks that come before the access."""
+        self._is_taken = is_taken
         self._dominators = dominators
         self._aliases = aliases
         self._accesses = Accesses(aliases)
@@ -63,6 +67,8 @@ class Contents:
     ) -> list[Source] | None:
         """Without a `location`, any write is in the way."""
         aliases, dominators = self._aliases, self._dominators
+        rank = dominators.rank
+        here = rank[start.block]
         found: list[Source] = []
         visited: set[Block] = set()
         pending = [(start.block, start.index)]
@@ -85,7 +91,7 @@ class Contents:
                 if not block.preds or steps < 0:
                     return None
                 for pred in block.preds:
-                    if pred not in dominators.rank:
+                    if pred not in rank or (rank[pred] < here and not self._is_taken(pred, block)):
                         continue
                     if dominators.retreats(pred, block) and not (
                         location and aliases.is_fixed_in(location, block)

@@ -11,6 +11,7 @@ from .accesses import MIN_INDEXED, Accesses
 from .aliases import MUST, NO, Address, Aliases, Location, comparable
 from .dominators import Dominators
 from .escape import follow
+from .garbage import Garbage
 
 MAX_STEPS: Final = 400
 """Blocks and memory instructions that one query may pass."""
@@ -32,6 +33,7 @@ class Fates(Lazy):
             for instr in block.instrs if len(block.instrs) >= MIN_INDEXED else ():
                 if instr.op is ops.LOAD or instr.op is ops.STORE:
                     self._accesses.index(instr)
+        self._garbage = Garbage(dominators, aliases)
         self._readers: dict[Var, list[Instr]] = {}
 
     def ends(self, store: Instr) -> list[Instr] | None:
@@ -106,7 +108,7 @@ class Fates(Lazy):
         if not isinstance(base, Var) or base.definition.op not in ops.ALLOCATIONS:
             return False
         if not aliases.is_never_captured(base):
-            return False
+            return base in self._garbage
         if base not in self._readers:
             users = (user for name in follow(base).names for user in name.users)
             self._readers[base] = [user for user in users if user.effects & (LOADS | EXITS)]

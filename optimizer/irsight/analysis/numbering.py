@@ -65,6 +65,10 @@ class Numbering(Lazy):
     def of(self, value: Value) -> Value:
         return self.numbers.get(value, value)
 
+    def flows(self, source: Block, target: Block) -> bool:
+        """Whether control can take an edge from a block that the sweep has passed."""
+        return source in self.reached and self.taken.get(source.instrs[-1], target) is target
+
     def agrees_with(self, other: "Numbering") -> bool:
         return (self.numbers, self.taken, self.reached) == (
             other.numbers,
@@ -108,7 +112,7 @@ def number_values(
     """`skipped` are loads and stores that are not worth a look, being on their way out."""
     first = Numbering(function, dominators)
     aliases = Aliases(function, dominators, first.numbers)
-    contents = None if function.reentered else Contents(dominators, aliases)
+    contents = None if function.reentered else Contents(dominators, aliases, first.flows)
     _Sweep(first, None, contents, skipped).run()
     if not optimistic or not _has_cyclic_phi(dominators):
         return first, aliases
@@ -182,7 +186,7 @@ class _Sweep:
             known = self._previous
         if known is None:
             return True
-        return source in known.reached and known.taken.get(source.instrs[-1], target) is target
+        return known.flows(source, target)
 
     def _ways_in(self, block: Block) -> _Ways:
         retreats, around = self._outcome.dominators.retreats, self._previous or self._outcome

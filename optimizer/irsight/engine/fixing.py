@@ -79,7 +79,9 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
         return unit
     passes = unit.context.passes
     rounds = len(unit.function.statements) + SPARE_ROUNDS
-    for _ in range(rounds):
+    for done in range(rounds):
+        # The first round changes much, and the optimistic sweeps can wait for the second.
+        optimistic = done > 0 and unit.context.options.optimistic
         before = unit.function.text
         for rule in passes.copy():
             try:
@@ -88,7 +90,7 @@ def _settled(unit: Unit, faults: list[Fault]) -> Unit:
                 faults.append(fault_of(f"running {rule.name} on {unit.function.name}", error))
                 passes.remove(rule)
                 continue
-            if unit.fix(findings) and unit.function.dialect.reassigns:
+            if unit.fix(findings, optimistic=optimistic) and unit.function.dialect.reassigns:
                 unit = _read_back(unit)
         if unit.is_edited:
             unit = _read_back(unit)

@@ -87,7 +87,7 @@ class Unit:
                 explained.update((finding.at, *finding.covers))
         return findings
 
-    def fix(self, findings: Iterable[Finding]) -> bool:
+    def fix(self, findings: Iterable[Finding], *, optimistic: bool = False) -> bool:
         """Apply as many as are compatible. Where registers are reassigned, only `text` is left."""
         editor = Editor(self.function)
         fixes = [f.fix for f in compatible(findings, self.analyses.registers) if f.fix]
@@ -99,8 +99,7 @@ class Unit:
         self.is_edited = True
         if not self.function.dialect.reassigns:
             dominators = None if editor.reshaped else self.analyses.dominators
-            # The optimistic sweeps can wait until the text is read back.
-            self.analyses = Analyses(self.function, optimistic=False, dominators=dominators)
+            self.analyses = Analyses(self.function, optimistic=optimistic, dominators=dominators)
         return True
 
     def text(self) -> str:

@@ -1,7 +1,8 @@
 """A store that is overwritten or never read, or that stores the value already there.
 
 Fields, elements, globals and byte ranges are followed across blocks and round loops. Several small
-stores may together overwrite a large one, and a fill or copy counts as a store.
+stores may together overwrite a large one, and a fill or copy counts as a store. Objects that
+only each other can reach are never read.
 
 Sound because on every path the bytes are overwritten, freed or go out of reach before anything may
 read them. A call that can reach the object reads it, and so does a guard's exit. A throw or a
