@@ -18,7 +18,7 @@ ROWS = """
     ir.problems:MAX_SPELLING_CANDIDATES  ir.problems:MAX_SPELT_LENGTH
 
     analysis.fates:MAX_STEPS,analysis.contents:MAX_STEPS  analysis.aliases:MAX_TERMS
-    analysis.fates:MAX_MASKED
+    analysis.accesses:MAX_SUSPECTS  analysis.fates:MAX_MASKED
     rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.ssa:MAX_MERGED
     analysis.numbering:MAX_SWEEPS  analysis.webs:MAX_ELEMENTS  analysis.slots:MAX_SPANNED
     analysis.sinking:MAX_IN_EXIT  analysis.invariance:MAX_WRITES

@@ -13,7 +13,7 @@ from enum import Enum
 from typing import Final, NamedTuple
 
 from ..ir import ops
-from ..ir.code import Block, Function, Instr, defined_by
+from ..ir.code import Block, Function, Instr, allocation_of, defined_by
 from ..ir.details import RAW, Access, Step
 from ..ir.effects import EXITS, LOADS, READS, STORES, WRITES
 from ..ir.types import ANY, Type
@@ -244,9 +244,8 @@ class Aliases:
 
     def outlives(self, base: Value, at: Instr) -> bool:
         """Whether the object can still be seen if the function is left at `at`."""
-        if not isinstance(base, Var) or base.definition.op not in ops.ALLOCATIONS:
-            return True
-        return base.definition.op is not ops.SLOT and self.has_escaped(base, at)
+        made = allocation_of(base)
+        return made is None or (made.op is not ops.SLOT and self.has_escaped(base, at))
 
     def is_never_captured(self, base: Value) -> bool:
         return _is_private(base) and self._captured_from(base) == NEVER

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from ..ir import ops
-from ..ir.code import Block, Instr
+from ..ir.code import Block, Instr, allocation_of
 from ..ir.details import field_space
 from ..ir.effects import MUTATES
 from ..ir.types import I64, Type
-from ..ir.values import NULL, Value, Var, int_const, undef
+from ..ir.values import NULL, Value, int_const, undef
 from .accesses import Accesses
 from .aliases import MUST, Aliases, Location, comparable
 from .dominators import Dominators
@@ -47,10 +47,9 @@ class Contents:
             return None
         place = location[:4]
         base = location.base
-        is_fresh = isinstance(base, Var) and base.definition.op in ops.ALLOCATIONS
         if place not in self._seen:
             self._seen.add(place)
-            if base not in self._seen and not is_fresh:
+            if base not in self._seen and not allocation_of(base):
                 return None
         type_ = access.detail.type
         return self._walk(access, location, lambda at: self._supplied(at, location, type_))

@@ -3,7 +3,7 @@
 from typing import Final
 
 from ..ir import ops
-from ..ir.code import Block, Instr
+from ..ir.code import Block, Instr, allocation_of
 from ..ir.effects import EXITS, LOADS, MUTATES, THROWS
 from ..ir.lazy import Lazy, lazy
 from ..ir.values import Var
@@ -104,9 +104,9 @@ class Fates(Lazy):
 
     def _is_never_read(self, location: Location) -> bool:
         """A short cut that needs no walk, for an object that stays in sight."""
-        base, aliases = location.base, self._aliases
-        if not isinstance(base, Var) or base.definition.op not in ops.ALLOCATIONS:
+        if (made := allocation_of(location.base)) is None:
             return False
+        base, aliases = made.results[0], self._aliases
         if not aliases.is_never_captured(base):
             return base in self._garbage
         if base not in self._readers:

@@ -4,7 +4,7 @@ A list or a tree that is built and then dropped is seen as a whole, cycles inclu
 """
 
 from ..ir import ops
-from ..ir.code import Instr
+from ..ir.code import Instr, allocation_of
 from ..ir.effects import EXITS, LOADS
 from ..ir.values import Var
 from .aliases import Aliases
@@ -58,5 +58,7 @@ class Garbage:
     def _holder(self, capture: Instr) -> Var | None:
         if capture.op in (ops.NEW, ops.PHI, ops.SELECT):
             return capture.result
-        base = self._aliases.target(capture).base if capture.op is ops.STORE else None
-        return base if isinstance(base, Var) and base.definition.op in ops.ALLOCATIONS else None
+        made = (
+            allocation_of(self._aliases.target(capture).base) if capture.op is ops.STORE else None
+        )
+        return made.result if made else None

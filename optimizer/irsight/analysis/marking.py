@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..ir import ops
-from ..ir.code import Instr, defined_by
+from ..ir.code import Instr, allocation_of, defined_by
 from ..ir.details import ELEMENTS, field_space
 from ..ir.effects import DEMANDS, STORES
 from ..ir.sinker import Cause
@@ -147,7 +147,7 @@ class Marks:
             self._mark(pointer, access, "it is indexed by a value that is not constant")
         if access.op is not ops.STORE:
             return
-        if isinstance(place.base, Var) and place.base.definition.op in ops.ALLOCATIONS:
+        if allocation_of(place.base):
             self.writes.setdefault(place.base, []).append(access)
         elif isinstance(place.base, Const):
             self._mark(access.args[0], access, f"it is stored in the global `{place.base.name}`")

@@ -268,6 +268,12 @@ def defined_by(value: Value, op: Op) -> Instr | None:
     return value.definition if isinstance(value, Var) and value.definition.op is op else None
 
 
+def allocation_of(value: Value) -> Instr | None:
+    if isinstance(value, Var) and value.definition.op in ops.ALLOCATIONS:
+        return value.definition
+    return None
+
+
 def comparison_of(branch: Instr) -> Instr | None:
     """The branch itself if it compares two operands, or else the comparison that it reads."""
     return branch if branch.detail is not None else defined_by(branch.args[0], ops.COMPARE)
