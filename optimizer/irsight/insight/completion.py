@@ -104,7 +104,9 @@ class Completion:
         ):
             return set()
         results = (result for instr in function.instructions() for result in instr.results)
-        return {result.name for result in results if not dominators.is_defined_at(result, at)}
+        hidden = {result.name for result in results if not dominators.is_defined_at(result, at)}
+        function.release()
+        return hidden
 
     def _matching(self, candidates: list[Candidate]) -> list[Candidate]:
         names = set(self._like_typed(name for _, name in candidates))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Generator
+from contextvars import copy_context
 from enum import Enum
 from typing import Any, Final
 
@@ -126,7 +127,7 @@ class Protocol(LanguageServerProtocol):
                 self.writer.close()
             else:
                 self._require_turn(method)
-                self.handle_message(self._call(message))
+                self._dispatch(message)
         except JsonRpcException as error:
             if is_request:
                 self._refuse(message["id"], error)
@@ -141,14 +142,16 @@ class Protocol(LanguageServerProtocol):
         if method != types.INITIALIZE and not self.is_initialized:
             raise JsonRpcServerNotInitialized()
 
-    def _call(self, message: Json) -> JsonRPCRequestMessage | JsonRPCNotification:
+    def _dispatch(self, message: Json) -> None:
+        """`handle_message` would spend a tenth of a short request on finding out its kind."""
         method, params = message["method"], message.get("params")
         is_known = method in self.fm.features or method in self.fm.builtin_features
         if (is_known or method == types.CANCEL_REQUEST) and (wanted := self._params_type(method)):
             params = self.structure({} if params is None else params, wanted)
         if "id" in message:
-            return JsonRPCRequestMessage(message["id"], method, self.VERSION, params)
-        return JsonRPCNotification(method, self.VERSION, params)
+            copy_context().run(self._handle_request, message["id"], method, params)
+        else:
+            copy_context().run(self._handle_notification, method, params)
 
     def _params_type(self, method: str) -> Any:
         standard = types.METHOD_TO_TYPES.get(method)
