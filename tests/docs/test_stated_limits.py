@@ -17,7 +17,7 @@ ROWS = """
     formats.bril.syntax:MAX_PROBLEMS,formats.jitir.syntax:MAX_PROBLEMS,formats.luajit.listing:MAX_ERRORS
     ir.problems:MAX_SPELLING_CANDIDATES  ir.problems:MAX_SPELT_LENGTH
 
-    analysis.fates:MAX_STEPS,analysis.contents:MAX_STEPS  analysis.aliases:MAX_TERMS
+    analysis.walks:MAX_STEPS  analysis.aliases:MAX_TERMS
     analysis.accesses:MAX_SUSPECTS  analysis.fates:MAX_MASKED
     rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.ssa:MAX_MERGED
     analysis.numbering:MAX_SWEEPS  analysis.webs:MAX_ELEMENTS  analysis.slots:MAX_SPANNED

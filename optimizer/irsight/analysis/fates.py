@@ -12,9 +12,8 @@ from .aliases import MUST, NO, Address, Aliases, Location, comparable
 from .dominators import Dominators
 from .escape import follow
 from .garbage import Garbage
+from .walks import MAX_CARRIED, MAX_STEPS, Stop, Walk
 
-MAX_STEPS: Final = 400
-"""Blocks and memory instructions that one query may pass."""
 MAX_MASKED: Final = 4096
 """A longer write is overwritten whole, or not at all."""
 
@@ -35,44 +34,46 @@ class Fates(Lazy):
                     self._accesses.index(instr)
         self._garbage = Garbage(dominators, aliases)
         self._readers: dict[Var, list[Instr]] = {}
+        self._beyond: dict[Location, dict[Stop, list[Instr] | None]] = {}
 
     def ends(self, store: Instr) -> list[Instr] | None:
-        """What overwrites or releases the bytes on each path; None if something may read them."""
+        """What overwrites or releases the bytes on each path; None if something may read them.
+
+        Of many it gives only some. Asking about later stores first saves steps.
+        """
         aliases, location = self._aliases, self._aliases.target(store)
         if self._is_never_read(location):
             return []
-        found: dict[Instr, None] = {}
-        pending = [(store.block, store.index, _mask_of(location))]
-        visited: set[tuple[Block, int]] = set()
+        order, rank = self._dominators.order, self._dominators.rank
+        start = rank[store.block], store.index, _mask_of(location)
+        walk = Walk(start, self._beyond.setdefault(location, {}), _first_few)
         steps = MAX_STEPS
-        while pending:
-            block, start, unwritten = pending.pop()
+        while stop := walk.next_stop():
+            block, unwritten = order[stop[0]], stop[2]
             place = location.anywhere() if unwritten == _ADRIFT else location
-            for instr in self._accesses.after(block, start, place):
+            for instr in self._accesses.after(block, stop[1], place):
                 steps -= 1
                 if steps < 0 or aliases.may_read(instr, place):
-                    return None
+                    return walk.finish(failed=True)
                 leaves = instr.effects & THROWS or instr.op in (ops.RETURN, ops.UNREACHABLE)
                 if leaves and aliases.outlives(location.base, instr):
-                    return None
+                    return walk.finish(failed=True)
                 if instr.effects & MUTATES:
                     left = self._left_by(instr, location, unwritten)
                     if left != unwritten:
-                        found[instr], unwritten = None, left
-                    if not left:
+                        walk.found.append(instr)
+                    if not (unwritten := left):
                         break
             else:
                 steps -= 1
                 if steps < 0 or block not in self._can_finish:
-                    return None
+                    return walk.finish(failed=True)
                 for target in block.succs:
                     goes_round = self._dominators.retreats(block, target)
                     is_adrift = goes_round and not aliases.is_fixed_in(location, target)
-                    state = (target, _ADRIFT if is_adrift else unwritten)
-                    if state not in visited:
-                        visited.add(state)
-                        pending.append((target, -1, state[1]))
-        return list(found)
+                    walk.go_to((rank[target], -1, _ADRIFT if is_adrift else unwritten))
+        found = walk.finish()
+        return found and list(dict.fromkeys(found))
 
     def _left_by(self, instr: Instr, location: Location, unwritten: int) -> int:
         """The bytes of `location` that still matter after `instr`."""
@@ -132,6 +133,10 @@ class Fates(Lazy):
             blocks += [pred for pred in dict.fromkeys(block.preds) if pred not in found]
             found.update(block.preds)
         return found
+
+
+def _first_few(ends: list[Instr]) -> list[Instr]:
+    return ends[:MAX_CARRIED]
 
 
 def _mask_of(location: Location) -> int:

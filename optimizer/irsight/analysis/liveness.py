@@ -17,18 +17,25 @@ class Liveness:
         defined = dict.fromkeys(dominators.order, 0)
         for var, bit in self._bits.items():
             defined[var.definition.block] |= 1 << bit
-        changed = True
-        while changed:
-            changed = False
-            for block in reversed(dominators.order):
-                live = self._out[block]
-                for target in block.succs:
-                    live |= self._in[target]
-                self._out[block] = live
-                live = self._in[block] | live & ~defined[block]
-                if live != self._in[block]:
-                    self._in[block] = live
-                    changed = dominators.has_cycle
+        for block in reversed(dominators.order):
+            self._update(block, defined[block])
+        # Outer loops first: what is live round one then reaches all that it holds in one go.
+        pending = dominators.order[::-1] if dominators.has_cycle else []
+        while pending:
+            target = pending.pop()
+            for block in target.preds:
+                is_news = block in defined and self._in[target] & ~self._out[block]
+                if is_news and self._update(block, defined[block]):
+                    pending.append(block)
+
+    def _update(self, block: Block, defined: int) -> bool:
+        """Whether more is live on entry than was known."""
+        live = self._out[block]
+        for target in block.succs:
+            live |= self._in[target]
+        self._out[block], known = live, self._in[block]
+        self._in[block] = known | live & ~defined
+        return self._in[block] != known
 
     def is_live_in(self, var: Var, block: Block) -> bool:
         """Whether `var` is needed in or after `block`, not counting that block's own phis."""

@@ -112,7 +112,9 @@ def number_values(
     """`skipped` are loads and stores that are not worth a look, being on their way out."""
     first = Numbering(function, dominators)
     aliases = Aliases(function, dominators, first.numbers)
-    contents = None if function.reentered else Contents(dominators, aliases, first.flows)
+    contents = (
+        None if function.reentered else Contents(dominators, aliases, first.numbers, first.flows)
+    )
     _Sweep(first, None, contents, skipped).run()
     if not optimistic or not _has_cyclic_phi(dominators):
         return first, aliases
@@ -336,7 +338,7 @@ class _Sweep:
         self._forward(call)
 
     def _remember(self, instr: Instr, sources: list[Source] | None) -> None:
-        if sources and len({self._numbers.get(s.value, s.value) for s in sources}) == 1:
+        if sources is not None:
             self._outcome.sources[instr] = sources
 
     def _forward(self, instr: Instr) -> None:

@@ -6,7 +6,8 @@ is one that the registers can answer, and no store can be seen through a second 
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
+from operator import attrgetter
 from typing import Final
 
 from ..ir import ops, predicates
@@ -67,14 +68,16 @@ def web_of(allocation: Instr, analyses: Analyses) -> Web | None:
         else:
             return None
         sources = made.args if made.op in (ops.MOVE, ops.PHI) else []
-        targets = [user.results[0] for user in name.users if user.op in (ops.MOVE, ops.PHI)]
-        for other in (*sources, *targets):
+        copies = filter(lambda user: user.op in (ops.MOVE, ops.PHI), name.users)
+        for other in chain(sources, map(attrgetter("result"), copies)):
             if not isinstance(other, Var):
                 if other is not UNSET:
                     return None
             elif other not in web.names:
                 web.names.append(other)
-        if name.pinned or len(web.names) > MAX_NAMES:
+                if len(web.names) > MAX_NAMES:
+                    return None
+        if name.pinned:
             return None
     for name in web.names:
         for user in name.users:

@@ -42,9 +42,10 @@ def dead_stores(analyses: Analyses) -> Iterator[Finding]:
     if not stores or analyses.function.reentered:
         return
     fates = Fates(analyses.dominators, analyses.aliases)
+    ends_of = {store: fates.ends(store) for store in reversed(stores)}
     unread: set[object] = set()
     for store in stores:
-        if (ends := fates.ends(store)) is not None:
+        if (ends := ends_of[store]) is not None:
             unread.add(store)
             yield _unread(store, ends)
         # Of two equal stores either could go, and only the first is reported.

@@ -1,0 +1,62 @@
+"""What one walk takes over from another is what it would have found itself."""
+
+from random import Random
+
+import pytest
+
+from irsight.analysis import walks
+from irsight.analysis.walks import Walk
+from tests.support.fixes import described, fixed
+
+
+def walked(start, edges, ends, traps, beyond):
+    walk = Walk((start, 0, 0), beyond, lambda found: found)
+    while stop := walk.next_stop():
+        if stop[0] in traps:
+            return walk.finish(failed=True)
+        if stop[0] in ends:
+            walk.found.append(stop[0])
+            continue
+        for target in edges[stop[0]]:
+            walk.go_to((target, -1, 0))
+    found = walk.finish()
+    return found if found is None else set(found)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sharing_changes_no_outcome(seed):
+    random, nodes = Random(seed), range(30)
+    for _ in range(50):
+        steps = (-3, -1, 1, 1, 1, 2, 2, 3)
+        edges = {n: {n + s for s in random.sample(steps, 2)}.intersection(nodes) for n in nodes}
+        graph, shared = (edges, random.sample(nodes, 5), random.sample(nodes, seed % 2)), {}
+        for start in random.sample(nodes, len(nodes)):
+            assert walked(start, *graph, shared) == walked(start, *graph, {})
+
+
+def arms(statement, count, before="", after=""):
+    body = "".join(
+        f"  br eq %a, {n}, t{n}, j{n}\nt{n}:\n  {statement}\nj{n}:\n" for n in range(count)
+    )
+    return f"func @f(%a, %p) {{\n{before}{body}{after}}}\n"
+
+
+MANY = 2 * walks.MAX_STEPS
+
+
+def test_a_load_is_forwarded_over_more_arms_than_the_budget():
+    text = arms("%v = load %p.x\n  print %v", MANY, before="  store %p.x, 7\n")
+    assert len(described("jitir", text, {"redundant-load"})) == MANY
+    assert fixed("jitir", text, {"redundant-load"}).count("print 7") == MANY
+
+
+def test_but_not_past_an_arm_that_stores_another_value():
+    text = arms("%v = load %p.x\n  print %v", MANY, before="  store %p.x, 7\n")
+    text = text.replace("j99:", "  store %p.x, 8\nj99:")
+    assert len(described("jitir", text, {"redundant-load"})) == 100
+
+
+@pytest.mark.parametrize(("ending", "dead"), [("store %p.x, 0", MANY), ("ret", 0)])
+def test_stores_in_more_arms_than_the_budget(ending, dead):
+    text = arms("store %p.x, %a", MANY, after=f"  {ending}\n")
+    assert len(described("jitir", text, {"dead-store"})) == dead
