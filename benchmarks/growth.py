@@ -1,5 +1,7 @@
 """Programs that grow in one direction, each as a function of a size."""
 
+from tests.generated import motifs
+
 
 def _llvm(body, parameters="i32 %a, i1 %c, ptr %p"):
     return "\n".join(
@@ -76,6 +78,16 @@ def stores(size):
     ]
     again = [f"  store i8 2, ptr %q{n}" for n in range(count)]
     return _llvm([*first, *again, "  ret i32 0"])
+
+
+def stores_in_arms(size):
+    blocks = [
+        f"  %c{n} = icmp eq i32 %a, {n}\n  br i1 %c{n}, label %t{n}, label %j{n}\nt{n}:\n"
+        f"  %q{n} = getelementptr i32, ptr %p, i64 {n}\n  store i32 1, ptr %q{n}\n"
+        f"  br label %j{n}\nj{n}:"
+        for n in range(size // 5)
+    ]
+    return _llvm([*blocks, "  ret i32 0"])
 
 
 def loops(size):
@@ -158,6 +170,12 @@ def nested_objects(size):
     return _jitir(["  %o0 = new Node {}", *chain, f"  guard %c else @use(%o{size // 4})"])
 
 
+def repeated(format_name, motif, lines):
+    language = motifs.LANGUAGES[format_name]
+    one, two = (motifs.written(language, motif, copies).count("\n") for copies in (1, 2))
+    return motifs.written(language, motif, max(lines // (two - one), 1))
+
+
 GROWTHS = {
     ".ll": [
         many_functions,
@@ -168,6 +186,7 @@ GROWTHS = {
         early_exits,
         slots,
         stores,
+        stores_in_arms,
         loops,
         many_globals,
         address_chain,

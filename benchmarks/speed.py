@@ -6,16 +6,19 @@ Prints the tables of docs/performance.md. Run it on an idle machine; only ratios
 import shutil
 import sys
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from tests.generated import motifs
 from tests.support import judges
 from tests.support.luajit_dumps import dump
 from tests.support.v8_listings import listing_of, npm_sources
 
 from . import editing, processes
-from .growth import GROWTHS, many_functions
+from .growth import GROWTHS, many_functions, repeated
 from .modules import MODULES
 
 TIMED = ("stb", "stb -O2 -g", "C++", "rustc")
@@ -23,6 +26,9 @@ DUMP_LINES = 200_000
 SMALL_FILES = 2000
 PIECES = 500
 SIZES = (2000, 20_000)
+MOTIFS = 25
+FIRST_MOTIF = 10_000
+"""Beyond the seeds of `make cascades`, which the rules were tuned on."""
 LUA_PROGRAMS = Path(__file__).parents[1] / "tests/formats/luajit/programs"
 
 
@@ -132,6 +138,10 @@ def other_inputs(folder):
             folder / "all.jdump", traces * (DUMP_LINES // traces.count("\n") + 1)
         ),
         f"{SMALL_FILES:,} small files": many,
+        "the same, as one file": written(
+            folder / "joined.ll",
+            "".join(path.read_text("ascii") for path in sorted(many.iterdir())),
+        ),
     }
     inputs[f"stb, cut into {PIECES} files"] = cut_up(inputs["stb"], folder / "pieces")
     times = processes.in_turns(*(partial(processes.check, p) for p in inputs.values()), rounds=5)
@@ -160,8 +170,27 @@ def growth(folder):
             row(grow.__name__.replace("_", " "), *(f"{cell:.1f}x" for cell in cells))
 
 
+def motif_growth(folder):
+    """One run of each, since there are many."""
+    drawn = (motifs.draw(Random(seed)) for seed in count(FIRST_MOTIF))
+    flat = list(islice((motif for motif in drawn if motif[-1] is motifs.HOLE), MOTIFS))
+    heading(f"{MOTIFS} motifs, ten times the size", "Median", "Highest", "Over 13x")
+    for name, suffix in (("llvm", ".ll"), ("jitir", ".jitir")):
+        for flags in ((), ("--fix",)):
+            ratios = []
+            for motif in flat:
+                warm_up, *paths = (
+                    written(folder / f"{n}{suffix}", repeated(name, motif, n)) for n in (30, *SIZES)
+                )
+                small, large = (processes.after_start_up(path, warm_up, *flags) for path in paths)
+                ratios.append(large.seconds / small.seconds)
+            label = f"`{suffix}`, `{flags[0] if flags else 'check'}`"
+            row(label, f"{median(ratios):.1f}x", f"{max(ratios):.1f}x", sum(r > 13 for r in ratios))
+
+
 SECTIONS = {
-    section.__name__: section for section in (modules, long_editing, start_up, other_inputs, growth)
+    section.__name__: section
+    for section in (modules, long_editing, start_up, other_inputs, growth, motif_growth)
 }
 
 if __name__ == "__main__":

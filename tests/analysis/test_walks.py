@@ -60,3 +60,27 @@ def test_but_not_past_an_arm_that_stores_another_value():
 def test_stores_in_more_arms_than_the_budget(ending, dead):
     text = arms("store %p.x, %a", MANY, after=f"  {ending}\n")
     assert len(described("jitir", text, {"dead-store"})) == dead
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "is_dead"),
+    [
+        ("store i32 1, ptr %p", "store i32 2, ptr %p", True),
+        ("store i8 1, ptr %second", "store i32 2, ptr %p", True),
+        (
+            "store i8 1, ptr %second",
+            "call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 99, i1 0)",
+            True,
+        ),
+        ("store ptr null, ptr %p", "store ptr %p, ptr %p", True),
+        ("store i32 1, ptr %p", "call void @free(ptr %p)", True),
+        ("store i32 1, ptr %p", "store i8 2, ptr %second", False),
+    ],
+)
+def test_a_store_is_overwritten_from_afar(first, last, is_dead):
+    blocks = "".join(f"  br label %b{n}\nb{n}:\n" for n in range(50))
+    start = "declare void @free(ptr)\ndefine void @f(ptr %p) {\n"
+    start += "  %second = getelementptr i8, ptr %p, i64 1"
+    text = f"{start}\n  {first}\n{blocks}  {last}\n  ret void\n}}\n"
+    found = [finding.marked for finding in described("llvm", text, {"dead-store"})]
+    assert found == [first] * is_dead

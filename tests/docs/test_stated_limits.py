@@ -21,7 +21,7 @@ ROWS = """
     analysis.accesses:MAX_SUSPECTS  analysis.fates:MAX_MASKED
     rules.redundant_move:MAX_DISTANCE  analysis.ssa:MAX_OPERANDS  analysis.ssa:MAX_MERGED
     analysis.numbering:MAX_SWEEPS  analysis.webs:MAX_ELEMENTS  analysis.slots:MAX_SPANNED
-    analysis.sinking:MAX_IN_EXIT  analysis.invariance:MAX_WRITES
+    analysis.sinking:MAX_NESTED  analysis.invariance:MAX_WRITES
     rules.loop_idiom:MAX_BLOCKS  rules.branch_peephole.copies:MAX_COPIED
     rules.register_pressure:MAX_CROSSED  analysis.loops:MAX_NESTING
 """

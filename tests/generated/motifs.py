@@ -46,25 +46,29 @@ def _statements(random, length, depth, bodies):
 
 
 def written(language, motif, copies):
-    lines, labels = [language["start"]], count()
+    labels = count()
 
-    def write(statements, left):
+    def lines(statements):
         for statement in statements:
             if statement is HOLE:
-                write(motif if left else [], left - 1)
+                yield HOLE
                 continue
             kind, operands, *inner = statement
             n = next(labels)
             before, *after = language[kind].split("...")
             x, y = (language["operand"](operands[name], name + str(n)) for name in "xy")
             names = {**operands, "n": n, "x": x[1], "y": y[1]}
-            lines.append(before.format(**names, X=x[0], Y=y[0]))
+            yield before.format(**names, X=x[0], Y=y[0])
             if inner:
-                write(inner[0], left)
-                lines.append(after[0].format(**names))
+                yield from lines(inner[0])
+                yield after[0].format(**names)
 
-    write(motif, copies - 1)
-    return "\n".join([*lines, language["end"], ""]).replace("; ", "\n")
+    above, below = [language["start"]], ["", language["end"]]
+    for _ in range(copies):
+        copy = list(lines(motif))
+        above += copy[: copy.index(HOLE)]
+        below += copy[: copy.index(HOLE) : -1]
+    return "\n".join([*above, *reversed(below)]).replace("; ", "\n")
 
 
 JITIR = {

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import growth
 from irsight.analysis.aliases import MAX_TERMS
-from irsight.analysis.sinking import MAX_IN_EXIT
+from irsight.analysis.sinking import MAX_NESTED
 from tests.formats.llvm.documents import body
 from tests.robustness import extremes
 from tests.robustness.extremes import EXTREMES, bril, jitir, luajit, v8
@@ -97,7 +97,7 @@ def test_a_value_leaves_loops_that_are_nested_too_deeply_with_those_around_them(
 
 def test_a_long_chain_of_objects_sinks_as_far_as_the_budget_goes():
     text = fixed("jitir", growth.nested_objects(1200), DEFAULT_PASSES)
-    assert (text.count("= Node {"), text.count("= new Node")) == (MAX_IN_EXIT, 301 - MAX_IN_EXIT)
+    assert (text.count("= Node {"), text.count("= new Node")) == (MAX_NESTED, 301 - MAX_NESTED)
     assert fixed("jitir", text, DEFAULT_PASSES) == text
 
 
@@ -125,3 +125,10 @@ def test_an_address_with_too_many_indices_may_be_any_in_its_object():
     accesses = [f"store i8 1, ptr {first}", f"store i8 2, ptr {second}", "%v = load i8, ptr %q1"]
     text = body(*steps, "store i8 0, ptr %q1", *accesses, parameters="ptr %q0, i32 %x")
     assert fixed("llvm", text, {"dead-store", "redundant-load"}) == text
+
+
+def test_only_so_many_nested_objects_sink_to_an_escape():
+    chain = "".join(f"  %o{n + 1} = new Node {{next: %o{n}}}\n" for n in range(100))
+    text = f"func @f(%c, %o0) {{\n{chain}  br %c, show, done\nshow:\n  print %o100\ndone:\n}}\n"
+    _, after_branch = fixed("jitir", text, DEFAULT_PASSES).split("show:")
+    assert after_branch.count("new Node") == MAX_NESTED

@@ -12,12 +12,15 @@ from .aliases import MUST, NO, Address, Aliases, Location, comparable
 from .dominators import Dominators
 from .escape import follow
 from .garbage import Garbage
+from .overwrites import Overwrites
 from .walks import MAX_CARRIED, MAX_STEPS, Stop, Walk
 
 MAX_MASKED: Final = 4096
 """A longer write is overwritten whole, or not at all."""
 
-_WRITES_IN_PLACE: Final = (ops.STORE, ops.FILL, ops.COPY)
+_ENDINGS: Final = frozenset({ops.STORE, ops.FILL, ops.COPY, ops.FREE, ops.LIFETIME})
+_SHORT_WALK: Final = 8
+"""In blocks. One that gets further first makes sure that it can succeed."""
 _ADRIFT: Final = -1
 """In place of a mask: round a loop, the address no longer says where the bytes are."""
 
@@ -47,8 +50,10 @@ class Fates(Lazy):
         order, rank = self._dominators.order, self._dominators.rank
         start = rank[store.block], store.index, _mask_of(location)
         walk = Walk(start, self._beyond.setdefault(location, {}), _first_few)
-        steps = MAX_STEPS
+        steps, blocks = MAX_STEPS, 0
         while stop := walk.next_stop():
+            if (blocks := blocks + 1) == _SHORT_WALK and not self._can_end(location):
+                return None
             block, unwritten = order[stop[0]], stop[2]
             place = location.anywhere() if unwritten == _ADRIFT else location
             for instr in self._accesses.after(block, stop[1], place):
@@ -78,7 +83,7 @@ class Fates(Lazy):
     def _left_by(self, instr: Instr, location: Location, unwritten: int) -> int:
         """The bytes of `location` that still matter after `instr`."""
         op, aliases = instr.op, self._aliases
-        if op not in _WRITES_IN_PLACE and op is not ops.FREE and op is not ops.LIFETIME:
+        if op not in _ENDINGS:
             return unwritten
         other = aliases.target(instr)
         if other.base is not location.base:
@@ -102,6 +107,15 @@ class Fates(Lazy):
         if start >= end or location.size > MAX_MASKED:
             return unwritten
         return unwritten & ~((1 << end) - (1 << start))
+
+    def _can_end(self, location: Location) -> bool:
+        """What the caller can see is read, unless something overwrites or frees it."""
+        return bool(allocation_of(location.base)) or self._overwrites.has_another(location)
+
+    @lazy
+    def _overwrites(self) -> Overwrites:
+        instrs = (instr for block in self._dominators.order for instr in block.instrs)
+        return Overwrites(self._aliases.target(instr) for instr in instrs if instr.op in _ENDINGS)
 
     def _is_never_read(self, location: Location) -> bool:
         """A short cut that needs no walk, for an object that stays in sight."""

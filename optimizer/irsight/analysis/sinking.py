@@ -16,7 +16,7 @@ from .frontier import Aftermath, Frontier, find_frontier
 from .webs import Member, Web, are_told_apart, confusion, lone_web, web_of
 
 MAX_LINKED: Final = 8
-MAX_IN_EXIT: Final = 32
+MAX_NESTED: Final = 32
 """Nested objects sink one by one, each in a round of its own."""
 
 
@@ -44,8 +44,20 @@ class Sinking:
 
 def plan_sinking(allocation: Instr, analyses: Analyses) -> Sinking | None:
     plan = _plan(allocation, analyses)
-    exits = [guard for web in plan.webs for guard in web.exits] if plan else ()
-    return plan if all(len(guard.detail.objects) < MAX_IN_EXIT for guard in exits) else None
+    if plan is None or (plan.frontier and any(map(_is_deeply_nested, plan.frontier.before))):
+        return None
+    exits = [guard for web in plan.webs for guard in web.exits]
+    return plan if all(len(guard.detail.objects) < MAX_NESTED for guard in exits) else None
+
+
+def _is_deeply_nested(escape: Instr) -> bool:
+    """Whether it makes an object that goes into another, and that into the next, and so on."""
+    maker: Instr | None = escape
+    for _ in range(MAX_NESTED):
+        if maker is None or maker.op is not ops.NEW:
+            return False
+        maker = next(iter(maker.results[0].users), None)
+    return True
 
 
 def _plan(allocation: Instr, analyses: Analyses) -> Sinking | None:
