@@ -3,8 +3,9 @@
 The value comes from an earlier store, load or fill of the same place, or from the allocation
 itself. A second call of a function that only reads counts as a load.
 
-Sound because every path to the load passes such a source, and nothing after it may write any byte
-of the place. Volatile and atomic accesses are never touched, and nothing is forwarded across them.
+Sound because every path that can be taken to the load passes such a source, and nothing after it
+may write any byte of the place. Volatile and atomic accesses are never touched, and nothing is
+forwarded across them.
 
 Before:
     func @set(%o, %v) {
