@@ -26,7 +26,7 @@ help: ## List the targets
 setup: $(SETUP) ## Install irsight and the development tools into .venv
 
 $(SETUP): pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("irsight needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 14) or sys.exit("irsight needs Python 3.14 or later: make PYTHON=python3.14")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/python -m compileall -q optimizer server

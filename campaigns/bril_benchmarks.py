@@ -37,7 +37,7 @@ def measure(path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="`benchmarks` in a checkout of Bril")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=os.process_cpu_count())
     options = parser.parse_args()
     paths = [p for p in sorted(options.folder.rglob("*.bril")) if p.with_suffix(".out").exists()]
     if not paths:

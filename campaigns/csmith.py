@@ -26,7 +26,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=1000)
     parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=os.process_cpu_count())
     parser.add_argument("--singles", type=int, default=0, help="also try this many fixes alone")
     options = parser.parse_args()
     judged = failed = 0

@@ -63,7 +63,7 @@ class Trials:
         signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
         try:
             check_text(self.entry.name, decoded(data))
-        except (Exception, Hang):
+        except Exception, Hang:
             self.failed.value += 1
             self._save(data, traceback.format_exc())
         finally:
@@ -132,7 +132,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600, help="for each format")
     parser.add_argument("--formats", nargs="+", choices=NAMES, default=NAMES)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=os.process_cpu_count())
     parser.add_argument("--seed", type=int, default=Random().randrange(1, 1 << 31))
     parser.add_argument("--failures", type=Path, default=Path("build/failures/fuzz"))
     return parser.parse_args()

@@ -56,7 +56,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=20_000)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=os.process_cpu_count())
     parser.add_argument("--singles", type=int, help="try only this many fixes alone in a program")
     parser.add_argument("--failures", type=Path, default=Path("build/failures"))
     return parser.parse_args()

@@ -8,7 +8,7 @@ const { metafile } = await build({
   ...common,
   entryPoints: ["src/extension.ts", "src/graph/graphviz.ts"],
   platform: "node",
-  target: "node20",
+  target: "node20", // It runs in the Node of VS Code 1.91, not in the one that builds it.
   external: ["vscode"],
   metafile: true,
 });

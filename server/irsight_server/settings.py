@@ -16,7 +16,7 @@ ALL: Final = "ALL"
 SETTINGS_FILES: Final = ("irsight.toml", "pyproject.toml")
 """Within one folder, the first wins."""
 
-Patterns = tuple[str, ...]
+type Patterns = tuple[str, ...]
 """As in a `.gitignore` beside the settings file."""
 
 
@@ -52,7 +52,7 @@ class Settings(NamedTuple):
 
 
 @cache
-def compiled(patterns: Patterns) -> "GitIgnoreSpec":
+def compiled(patterns: Patterns) -> GitIgnoreSpec:
     """Raises ValueError on a malformed pattern."""
     from pathspec import GitIgnoreSpec  # Only a run with patterns pays for this import.
 

@@ -37,7 +37,7 @@ def execute(text, arguments=None, limits=None):
     functions = {found.name: found for chunk in chunks for found in module.functions(chunk)}
     assert not [problem for function in functions.values() for problem in function.problems]
     words = arguments_of(text) if arguments is None else arguments
-    values = list(map(conventions.argument, words, functions["@main"].params))
+    values = list(map(conventions.argument, words, functions["@main"].params, strict=True))
     lines = []
     outcome = run(
         functions, values, output=lines.append, conventions=conventions, limits=limits or Limits()

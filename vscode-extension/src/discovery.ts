@@ -16,7 +16,7 @@ export type Discovery = { program: string } | { problem: string };
 
 const [BIN, SUFFIX] = process.platform === "win32" ? ["Scripts", ".exe"] : ["bin", ""];
 const PROJECT_ENVIRONMENTS = [".venv", "venv"];
-const INSTALL = 'To install it, run "pipx install ." in a checkout of irsight (Python 3.11+).';
+const INSTALL = 'To install it, run "pipx install ." in a checkout of irsight (Python 3.14+).';
 
 export function discover(around: Surroundings): Discovery {
   const found = (around.setting ? named(around) : usual(around)).filter(isProgram);

@@ -38,7 +38,7 @@ class Alias(Enum):
 NO: Final = Alias.NO
 MAY: Final = Alias.MAY
 MUST: Final = Alias.MUST
-Terms = tuple[tuple[Value, int], ...]
+type Terms = tuple[tuple[Value, int], ...]
 
 
 class Address(NamedTuple):
@@ -62,7 +62,7 @@ class Location(NamedTuple):
     portable: bool = True
     """If not, the offset and size are nominal, and compare only within one `frame`."""
 
-    def anywhere(self) -> "Location":
+    def anywhere(self) -> Location:
         """Somewhere in the same object."""
         return Location(self.space, self.base)
 

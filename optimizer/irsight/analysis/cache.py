@@ -1,7 +1,5 @@
 """The analyses of one function, each made when it is first asked for."""
 
-from __future__ import annotations
-
 from ..ir.code import Block, Function, Instr
 from ..ir.lazy import Lazy, lazy
 from ..ir.ops import Op

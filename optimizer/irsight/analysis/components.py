@@ -1,12 +1,9 @@
 """Cut a graph into its connected pieces."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import TypeVar
-
-Node = TypeVar("Node")
 
 
-def connected(
+def connected[Node](
     nodes: Collection[Node], neighbours: Callable[[Node], Iterable[Node]]
 ) -> Iterator[list[Node]]:
     """Only edges between `nodes` count. Each piece keeps their order."""

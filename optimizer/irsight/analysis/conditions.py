@@ -14,7 +14,7 @@ MAX_FACTS: Final = 24
 MAX_CLAUSES: Final = 16
 """How many parts of one condition are taken apart."""
 
-Relation = tuple[int, Value, Value]
+type Relation = tuple[int, Value, Value]
 """A predicate, and the two values of which it holds."""
 
 

@@ -14,7 +14,7 @@ from ..ir.types import ANY, BOOL, FLOAT, INTEGER, POINTER, REFERENCE
 from ..ir.values import FALSE, NULL, TRUE, Const, Value, Var, int_const, int_of, wrap
 from .folding import truth
 
-Identity = Callable[[Instr, list[Value]], Value | None]
+type Identity = Callable[[Instr, list[Value]], Value | None]
 
 MAX_INSERTIONS: Final = 64
 """How far back a member is looked for among the insertions that built an aggregate."""

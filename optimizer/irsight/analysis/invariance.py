@@ -33,7 +33,7 @@ class Hoist:
     loop: Loop
     is_tested: bool
     is_speculative: bool
-    after: list["Hoist"] = field(default_factory=list)
+    after: list[Hoist] = field(default_factory=list)
     """What must be hoisted first."""
 
 

@@ -5,8 +5,6 @@ hoisted out of it, and it counts as plain blocks of any loop around it. The same
 that is nested too deeply.
 """
 
-from __future__ import annotations
-
 from typing import Final
 
 from ..ir.code import Block

@@ -8,8 +8,6 @@ Where the dialect has a `Sinker`, its limits decide what needs an address, and t
 stay unmarked are exactly those that the engine sinks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 

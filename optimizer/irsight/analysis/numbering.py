@@ -69,7 +69,7 @@ class Numbering(Lazy):
         """Whether control can take an edge from a block that the sweep has passed."""
         return source in self.reached and self.taken.get(source.instrs[-1], target) is target
 
-    def agrees_with(self, other: "Numbering") -> bool:
+    def agrees_with(self, other: Numbering) -> bool:
         return (self.numbers, self.taken, self.reached) == (
             other.numbers,
             other.taken,
@@ -226,7 +226,7 @@ class _Sweep:
         if phi.blocks != ways.sources:
             by_source = dict(zip(phi.blocks, args, strict=True))
             args = [by_source[source] for source in ways.sources]
-        incoming: list[Value | None] = [*map(dict.get, ways.numbers, args, args)]
+        incoming: list[Value | None] = [*map(dict.get, ways.numbers, args, args, strict=True)]
         if result in args:
             incoming = [None if a is result else n for a, n in zip(args, incoming, strict=True)]
         distinct = {*filter(None, incoming)}
@@ -242,7 +242,7 @@ class _Sweep:
 
     def _computation(self, instr: Instr, result: Var) -> None:
         args, op, detail = instr.args, instr.op, instr.detail
-        numbers = [*map(self._numbers.get, args, args)]
+        numbers = [*map(self._numbers.get, args, args, strict=True)]
         if op in DERIVES and is_copy(instr):
             self._equate(result, numbers[0])
             return

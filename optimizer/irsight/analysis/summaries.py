@@ -48,7 +48,7 @@ class Summary(NamedTuple):
     """For each parameter, as in `Call.access`."""
 
 
-Summaries = Mapping[str, Summary]
+type Summaries = Mapping[str, Summary]
 
 
 def apply_summaries(function: Function, summaries: Summaries) -> None:

@@ -10,7 +10,7 @@ from ..ir.text import Span
 from ..ir.values import Value, Var
 from .dominators import Dominators
 
-OperandSpan = Callable[[Instr, int], Span]
+type OperandSpan = Callable[[Instr, int], Span]
 
 
 def verify(function: Function, dominators: Dominators, locate: OperandSpan) -> Iterator[Problem]:

@@ -6,19 +6,18 @@ such a place is the same for any walk about the same location that gets there.
 
 from collections.abc import Callable
 from heapq import heappop, heappush
-from typing import Final, Generic, TypeVar
+from typing import Final
 
 MAX_STEPS: Final = 400
 """Blocks and memory instructions that one walk may pass."""
 MAX_CARRIED: Final = 8
 """A longer list of finds is shortened before a walk takes it over."""
 
-Find = TypeVar("Find")
-Stop = tuple[int, int, int]
+type Stop = tuple[int, int, int]
 """Where a walk goes on, and in which state. The least comes first."""
 
 
-class Walk(Generic[Find]):
+class Walk[Find]:
     def __init__(
         self,
         start: Stop,

@@ -21,7 +21,7 @@ MAX_NAMES: Final = 64
 MAX_ELEMENTS: Final = 8
 """A longer array stays in memory."""
 
-Member = str | int
+type Member = str | int
 """The space of a field, or the index of an element."""
 
 
@@ -43,7 +43,7 @@ class Web:
     length: int | None = None
     """Set for arrays."""
 
-    def without(self, instrs: Container[Instr]) -> "Web":
+    def without(self, instrs: Container[Instr]) -> Web:
         return replace(
             self,
             allocations=[made for made in self.allocations if made not in instrs],

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
-from typing import Final, NamedTuple, Protocol, TypeVar
+from typing import Final, NamedTuple, Protocol
 
 from ..analysis.summaries import Summaries, Summary
 from ..ir.text import TextEdit, narrowed
@@ -20,20 +20,19 @@ from .parts import Part
 from .report import Diagnostic, Fault, Report
 from .unit import Context, Options
 
-Result = TypeVar("Result")
-Job = tuple[int, Summaries]
+type Job = tuple[int, Summaries]
 """The index of a part, and the summaries of what it calls."""
 
 
 class Workers(Protocol):
-    def __call__(
+    def __call__[Result](
         self, task: Callable[[Job], Result]
     ) -> AbstractContextManager[Callable[[Sequence[Job]], Iterable[Result]]]:
         """Gives a `map` of `task`. Jobs and results can be pickled; `task` must be inherited."""
 
 
 @contextmanager
-def in_process(
+def in_process[Result](
     task: Callable[[Job], Result],
 ) -> Iterator[Callable[[Sequence[Job]], Iterable[Result]]]:
     yield lambda jobs: map(task, jobs)
@@ -56,7 +55,7 @@ class Crew(NamedTuple):
 ALONE: Final = Crew()
 
 
-def survey(
+def survey[Result](
     document: Document, digest: Callable[[Part, Report], Result], crew: Crew = ALONE
 ) -> dict[Part, Result]:
     """The digest of each part's report, callees first. It is made where the report is."""
@@ -121,7 +120,7 @@ def _fixed_texts(
     return texts, [fault for outcome in in_order for fault in outcome.faults]
 
 
-def _callees_first(
+def _callees_first[Result](
     document: Document,
     options: Options,
     work: Callable[[Context, Part], tuple[Summary | None, Result]],
@@ -159,7 +158,7 @@ def _waves(document: Document) -> list[list[int]]:
 
 
 def _allows_more(document: Document, texts: Sequence[str]) -> bool:
-    is_released = any(map(document.module.releases, document.chunks, texts))
+    is_released = any(map(document.module.releases, document.chunks, texts, strict=True))
     return is_released or _loses_a_cycle(document, texts)
 
 

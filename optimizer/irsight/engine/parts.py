@@ -4,14 +4,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from itertools import accumulate, count
 from operator import add
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..formats.base import Chunk, Format
 from ..ir.lazy import Lazy, lazy
 from .report import Report
 from .suppressions import marks_of
-
-T = TypeVar("T")
 
 
 class Part(Lazy):
@@ -28,7 +26,7 @@ class Part(Lazy):
         self.memo: dict[Hashable, Any] = {}
         """What others derive from the chunk. It is emptied if the module may read that anew."""
 
-    def remember(self, key: Hashable, derive: Callable[[], T], basis: object = None) -> T:
+    def remember[T](self, key: Hashable, derive: Callable[[], T], basis: object = None) -> T:
         """The result of `derive`, which is called again only if `basis` is another object."""
         known: tuple[object, T] | None = self.memo.get(key)
         if known is None or known[0] is not basis:

@@ -26,12 +26,12 @@ class Diagnostic(NamedTuple):
     """Set on an error, and on a reader's notice."""
 
     @classmethod
-    def of_problem(cls, problem: Problem) -> "Diagnostic":
+    def of_problem(cls, problem: Problem) -> Diagnostic:
         title = problem.refactoring or (problem.suggestion and f"Change to `{problem.suggestion}`")
         return cls(problem.rule, problem.span, problem.message, title, problem=problem)
 
     @classmethod
-    def of_finding(cls, rule: str, finding: Finding) -> "Diagnostic":
+    def of_finding(cls, rule: str, finding: Finding) -> Diagnostic:
         related = tuple(
             Related(Span(at.start, at.end), why) for at, why in finding.related if at.start >= 0
         )

@@ -1,7 +1,5 @@
 """What the engine asks of a format."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence, Set

@@ -9,15 +9,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
-from typing import Final, Generic, NamedTuple, TypeVar
+from typing import Final, NamedTuple
 
 from ..ir.text import Span
 
-T = TypeVar("T")
-Parts = list[str]
+type Parts = list[str]
 """A line cut at its holes: fixed text at even positions, holes at odd ones."""
 
-Bounds = tuple[int, int, int, int]
+type Bounds = tuple[int, int, int, int]
 """The fields of an `Extent`, which are quicker to make."""
 
 MAX_SHAPES: Final = 20_000
@@ -78,7 +77,7 @@ class Sample:
         return first, start - starts[first], last, starts[last + 1] - end
 
 
-class Shapes(Generic[T]):
+class Shapes[T]:
     """`holes` has one group. Holes between equal fixed texts must be alike to the grammar."""
 
     def __init__(self, holes: re.Pattern[str], learn: Callable[[Sample], T]) -> None:

@@ -18,7 +18,7 @@ from ..ir.sequences import in_both_orders
 from ..ir.text import LINE_END, TextEdit, line_start
 from .base import Format
 
-Statement = Instr | Block
+type Statement = Instr | Block
 _BLANKS: Final = re.compile(r"[^\S\r\n]*")
 
 

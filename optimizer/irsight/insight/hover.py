@@ -36,7 +36,7 @@ class Quote(NamedTuple):
     text: str
 
 
-Fact = list[str | Quote]
+type Fact = list[str | Quote]
 """A sentence. Its plain strings are our own words, in Markdown."""
 
 

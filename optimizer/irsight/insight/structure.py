@@ -16,7 +16,7 @@ class Section(NamedTuple):
     name: str
     name_span: Span
     span: Span
-    children: tuple["Section", ...] = ()
+    children: tuple[Section, ...] = ()
 
 
 def sections(names: Names, part: Part) -> list[Section]:

@@ -20,7 +20,7 @@ class Segment:
     """`instrs` has one instruction for each step, and then the one that says where to go on."""
 
     __slots__ = ("cost", "counted", "instrs", "leave", "runs", "steps")
-    leave: "Exit"
+    leave: Exit
 
     def __init__(self) -> None:
         self.instrs: list[Instr] = []
@@ -31,9 +31,9 @@ class Segment:
         self.runs = 0
 
 
-Exit = Callable[[Registers], Segment | None]
+type Exit = Callable[[Registers], Segment | None]
 """Gives the segment to run next, in whichever frame is then on top; None at the end of the run."""
-Exits = Mapping[Op, Callable[["Routine", Instr, Segment | None], Exit]]
+type Exits = Mapping[Op, Callable[["Routine", Instr, Segment | None], Exit]]
 """How to make the exit of each operation that transfers control, given the rest of its block."""
 
 

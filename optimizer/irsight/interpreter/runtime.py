@@ -9,7 +9,7 @@ from .conventions import Conventions
 from .outcome import Limits
 from .values import Allocation, Array, Datum, FaultError, Object, Registers
 
-Debugger = Callable[[dict[str, Datum]], None]
+type Debugger = Callable[[dict[str, Datum]], None]
 """Is shown the locals by name, without sigils, and may change them in place."""
 
 # Roughly what CPython spends, in words.

@@ -12,8 +12,8 @@ from ..ir.values import Const, wrap
 from .runtime import Runtime
 from .values import Datum, FaultError, Key, Registers, wrong_kind
 
-Step = Callable[[Registers], None]
-Builder = Callable[[Instr, Runtime], Step]
+type Step = Callable[[Registers], None]
+type Builder = Callable[[Instr, Runtime], Step]
 
 CAUGHT: Final = "the caught value"
 """The key under which a frame holds it. No register can have this name."""

@@ -4,10 +4,10 @@ from typing import Any, Final
 
 from ..ir.values import Const
 
-Datum = Any
+type Datum = Any
 """An `int`, `float`, `bool`, a `str` of one character, `None` for null, or a class below."""
-Key = str | Const
-Registers = dict[Key, Datum]
+type Key = str | Const
+type Registers = dict[Key, Datum]
 """Also holds the function's constants, so that reading any operand is one look-up."""
 
 

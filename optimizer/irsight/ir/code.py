@@ -1,7 +1,5 @@
 """Instructions, blocks and functions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 

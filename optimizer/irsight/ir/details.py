@@ -59,7 +59,7 @@ class Call(NamedTuple):
     """Whatever else must be equal for two calls to be the same computation."""
 
 
-Item = int | str
+type Item = int | str
 """In a snapshot: the position of an operand, or the name of a sunk object."""
 
 

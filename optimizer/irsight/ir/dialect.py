@@ -1,7 +1,5 @@
 """What a format can say. Rules ask this, and never which format it is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

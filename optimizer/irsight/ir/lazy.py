@@ -5,7 +5,7 @@ mypyc compiles do not have, so there it computes the value at every use.
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 
 class Lazy:
@@ -15,11 +15,7 @@ class Lazy:
         self.computed: dict[object, Any] = {}
 
 
-Owner = TypeVar("Owner", bound=Lazy)
-T = TypeVar("T")
-
-
-class lazy(Generic[Owner, T]):  # noqa: N801
+class lazy[Owner: Lazy, T]:  # noqa: N801
     def __init__(self, compute: Callable[[Owner], T]) -> None:
         self._compute = compute
 

@@ -29,7 +29,7 @@ class Problem:
     refactoring: str | None = None
     """The title of the format's refactoring that cures it."""
 
-    def shifted(self, offset: int) -> "Problem":
+    def shifted(self, offset: int) -> Problem:
         return replace(self, span=Span(self.span.start + offset, self.span.end + offset))
 
 

@@ -4,19 +4,16 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from operator import eq
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """How many items two sequences share at their start, and how many others at their end."""
-    tail = sum(takewhile(bool, map(eq, reversed(old), reversed(new))))
-    head = sum(takewhile(bool, map(eq, old, new)))
+    tail = sum(takewhile(bool, map(eq, reversed(old), reversed(new), strict=False)))
+    head = sum(takewhile(bool, map(eq, old, new, strict=False)))
     return min(head, len(old) - tail, len(new) - tail), tail
 
 
-def in_both_orders(places: Mapping[T, int]) -> list[T]:
+def in_both_orders[T](places: Mapping[T, int]) -> list[T]:
     """As many keys as can be picked so that their places rise, by patience sorting."""
     ends: list[int] = []
     last: list[T] = []

@@ -1,7 +1,5 @@
 """Types. They are interned, so `is` compares them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from typing import Final

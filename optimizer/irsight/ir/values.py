@@ -1,7 +1,5 @@
 """What an operand can be: a constant, or one definition of a register."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple

@@ -14,7 +14,7 @@ from ..ir.editor import Editor
 from ..ir.ops import Op
 from ..transforms.reuse import Reuse
 
-Fix = Callable[[Editor], None]
+type Fix = Callable[[Editor], None]
 
 
 class Level(StrEnum):

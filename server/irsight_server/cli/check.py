@@ -1,5 +1,6 @@
 """`irsight check`."""
 
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -14,7 +15,7 @@ from ..policy import Selection
 from ..settings import find_settings
 from .checking import SIZE_PER_PROCESS, Checker, Mode
 from .discovery import Discovery, Target
-from .pool import spread, usable_cores
+from .pool import spread
 from .results import Checked, Output, Tallies, Verdict
 from .sources import STDIN, absolute, read_bytes, replace_file
 from .status import CommandError, Status
@@ -38,10 +39,9 @@ def execute(arguments: Namespace) -> Status:
     # Standard output may be taken by the patch or by the fixed text.
     stream = sys.stderr if mode is Mode.DIFF or (mode is Mode.FIX and reads_stdin) else sys.stdout
     output = _output(arguments, stream)
+    processes = arguments.jobs or os.process_cpu_count() or 1
     with Progress() as progress:
-        checker = Checker(
-            mode, selection, output.render, arguments.jobs or usable_cores(), progress
-        )
+        checker = Checker(mode, selection, output.render, processes, progress)
         results = (_check_stdin if reads_stdin else _check_paths)(checker, arguments)
     changed = [result for result in results if result.change]
     if mode is Mode.DIFF:

@@ -20,7 +20,7 @@ from .results import Message, Output, Place, Tallies
 from .sources import absolute
 from .text_output import by_rule
 
-Json = dict[str, object]
+type Json = dict[str, object]
 
 _SARIF_SCHEMA: Final = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

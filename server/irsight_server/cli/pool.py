@@ -4,12 +4,9 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 from .status import CommandError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 MAX_BATCH: Final = 32
 
@@ -17,12 +14,8 @@ _task: Callable[[Any], Any]
 """Set only in a worker."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
-def spread(
+def spread[Job, Result](
     processes: int, task: Callable[[Job], Result]
 ) -> Iterator[Callable[[Sequence[Job]], Iterable[Result]]]:
     """Gives a `map` of `task`, which wants the longest jobs first."""
@@ -58,7 +51,7 @@ def spread(
     pool.shutdown()
 
 
-def _batches(jobs: Sequence[Job], processes: int) -> Iterator[Sequence[Job]]:
+def _batches[Job](jobs: Sequence[Job], processes: int) -> Iterator[Sequence[Job]]:
     """Long jobs go singly, to share them evenly; short ones together, to save messages."""
     start = 0
     while start < len(jobs):

@@ -39,8 +39,8 @@ class Message(NamedTuple):
     """What its fix would do."""
 
 
-Render = Callable[[Message], str]
-Tallies = Mapping[Verdict, int]
+type Render = Callable[[Message], str]
+type Tallies = Mapping[Verdict, int]
 
 
 class Output(NamedTuple):

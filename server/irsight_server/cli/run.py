@@ -52,7 +52,7 @@ def _values(file: str, words: list[str], entry: Function, conventions: Conventio
         wanted = counted(len(entry.params), "argument")
         raise CommandError(f"{file}: `{ENTRY}` takes {wanted}, not {len(words)}")
     try:
-        return list(map(conventions.argument, words, entry.params))
+        return list(map(conventions.argument, words, entry.params, strict=True))
     except ValueError as error:
         raise CommandError(error) from None
 

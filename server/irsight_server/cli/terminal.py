@@ -9,7 +9,7 @@ from typing import Final, TextIO
 
 from irsight.ir.wording import printable
 
-Paint = Callable[[str, str], str]
+type Paint = Callable[[str, str], str]
 """Gives a text in a style."""
 
 BOLD: Final = "1"
@@ -67,7 +67,7 @@ class Progress:
         self._next_frame = monotonic() + QUIET_SECONDS
         self.begin("", 1)
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -5,8 +5,6 @@ Publishing costs the editor more than it costs us, so it happens as seldom as th
 for a keystroke, and a few times a second while the rest streams in.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 from time import monotonic

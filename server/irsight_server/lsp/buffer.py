@@ -28,7 +28,7 @@ MANY_CHANGES: Final = 50
 
 _revisions: Final = count(1)
 
-Change = types.TextDocumentContentChangePartial | types.TextDocumentContentChangeWholeDocument
+type Change = types.TextDocumentContentChangePartial | types.TextDocumentContentChangeWholeDocument
 
 
 class Buffer:

@@ -58,7 +58,7 @@ class Preferences(NamedTuple):
     max_diagnostics: int | None = None
 
     @classmethod
-    def of(cls, section: object) -> "Preferences":
+    def of(cls, section: object) -> Preferences:
         values = table(section)
         hints, limit = table(values.get("inlayHints")), values.get("maxDiagnostics")
         return cls(

@@ -15,7 +15,7 @@ from irsight.ir.text import Span
 
 from .positions import Positions
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 _MARK: Final = token_hex(8)
 _MARKED: Final = re.compile(rf'"{_MARK}(\d+)"')
@@ -28,7 +28,7 @@ class Encoded:
         self.text = text
 
     @classmethod
-    def array(cls, pieces: Iterable[str]) -> "Encoded":
+    def array(cls, pieces: Iterable[str]) -> Encoded:
         """Each piece is any number of items, joined by commas."""
         return cls(f"[{','.join(filter(None, pieces))}]")
 
@@ -58,7 +58,7 @@ class Template(NamedTuple):
         return self.text % tuple([first_line + line for line in self.lines])
 
     @classmethod
-    def joining(cls, templates: list["Template"]) -> "Template":
+    def joining(cls, templates: list[Template]) -> Template:
         lines = [line for template in templates for line in template.lines]
         return cls(",".join([template.text for template in templates]), tuple(lines))
 

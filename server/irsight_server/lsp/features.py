@@ -27,7 +27,7 @@ _OF_THE_SERVER: Final[dict[str, Callable[[Server, Any], object]]] = {
     types.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing_calls,
 }
 
-DocumentHandler = Callable[[Server, Buffer, Any], Awaitable[object]]
+type DocumentHandler = Callable[[Server, Buffer, Any], Awaitable[object]]
 _OF_A_DOCUMENT: Final[dict[str, DocumentHandler]] = {
     types.TEXT_DOCUMENT_CODE_ACTION: actions.list_actions,
     types.TEXT_DOCUMENT_DEFINITION: navigation.definition,

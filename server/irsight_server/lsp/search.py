@@ -74,7 +74,7 @@ def _walk(folders: list[Path]) -> dict[Path, int]:
         targets = Discovery([*map(str, folders)], None).targets
         paths = [target.path for target in targets if target.size <= MAX_FILE_BYTES]
         return {path: path.stat().st_mtime_ns for path in paths[:MAX_FILES] if path.is_file()}
-    except (SettingsError, OSError):
+    except SettingsError, OSError:
         return {}
 
 

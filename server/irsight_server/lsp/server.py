@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from time import monotonic
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError
@@ -27,8 +27,6 @@ from .progress import Progress
 from .protocol import Protocol, lenient_converter
 from .transport import Transport
 from .workspace import Workspace, path_of
-
-T = TypeVar("T")
 
 SLICE: Final = 0.003
 PRECEDENCE: Final = 0.2
@@ -125,7 +123,7 @@ class Server(LanguageServer):
             self.reanalyse(buffer)
         self.refresh(self.client.refreshes)
 
-    async def paced(self, items: Iterable[T], buffer: Buffer | None) -> list[T]:
+    async def paced[T](self, items: Iterable[T], buffer: Buffer | None) -> list[T]:
         """Gather slow items in slices. The request fails if the buffer changes meanwhile."""
         revision = buffer.revision if buffer else 0
         found, deadline, precedence = [], monotonic() + SLICE, monotonic() + PRECEDENCE

@@ -42,7 +42,7 @@ class _Run(NamedTuple):
     size: int
 
 
-Piece = tuple[int, _Run]
+type Piece = tuple[int, _Run]
 
 _result_ids: Final = count(1)
 _last_sent: Final[WeakKeyDictionary[Buffer, tuple[str, list[Piece]]]] = WeakKeyDictionary()

@@ -74,7 +74,7 @@ def main() -> None:
 
     try:
         order: Order = pickle.load(sys.stdin.buffer)
-    except (EOFError, pickle.UnpicklingError):  # Dismissed before it began.
+    except EOFError, pickle.UnpicklingError:  # Dismissed before it began.
         return
     Thread(target=await_dismissal).start()
     try:

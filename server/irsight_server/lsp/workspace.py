@@ -52,7 +52,7 @@ class Workspace:
             return self._open.get(uri)
         try:
             buffer = self._read(uri, path, path.stat().st_mtime_ns) if path.is_file() else None
-        except (OSError, CommandError):
+        except OSError, CommandError:
             return None
         if buffer is not None:
             buffer.configure(self._settings_in(self._folder_of(buffer)) or buffer.settings)

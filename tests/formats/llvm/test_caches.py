@@ -34,7 +34,7 @@ def test_the_tables_accept_what_lark_does():
 def accepts(parse, line):
     try:
         parse(line)
-    except (UnexpectedInput, UnreadableError):
+    except UnexpectedInput, UnreadableError:
         return False
     return True
 

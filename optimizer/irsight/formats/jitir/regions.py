@@ -5,8 +5,6 @@ Every path into a block has the same regions open, but paths may differ in what 
 block, which grows along the edges while it adds new ones.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from ...ir import ops

@@ -53,7 +53,7 @@ class Form:
     """The labels or fields."""
     ranges: dict[int, tuple[Extent, Extent]] = field(default_factory=dict)
     """The ends of each operand that is a range."""
-    sunk: list["Form"] = field(default_factory=list)
+    sunk: list[Form] = field(default_factory=list)
 
 
 def code_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from ...ir.effects import ANY_ACCESS, CAPTURES, LOADS, STORES
 
-Attributes = Mapping[str, str]
+type Attributes = Mapping[str, str]
 """The argument of each attribute, without brackets; empty if it has none."""
 
 _PARTS: Final = re.compile(r'("[^"]*"|#?\w+)\s*(?:\((.*)\)|=?\s*(.*))', re.DOTALL)
@@ -23,7 +23,7 @@ class Memory(NamedTuple):
     hidden: int = _BOTH
     other: int = _BOTH
 
-    def within(self, limit: "Memory") -> "Memory":
+    def within(self, limit: Memory) -> Memory:
         return Memory(*(a & b for a, b in zip(self, limit, strict=True)))
 
 

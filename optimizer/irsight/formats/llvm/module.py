@@ -126,7 +126,7 @@ class LlvmModule(Module):
     def local_definitions(self, chunk: Chunk) -> list[Occurrence] | None:
         return None if chunk.name is None else self._scanner(chunk).local_definitions()
 
-    def _scanner(self, chunk: Chunk) -> "Scanner":
+    def _scanner(self, chunk: Chunk) -> Scanner:
         from .occurrences import Scanner
 
         if self._latest_scanner is None or self._latest_scanner.chunk is not chunk:
@@ -239,13 +239,13 @@ class LlvmModule(Module):
             names += [name for name, count in counts.items() if count > 1]
         return frozenset(name for name in names if name[0] in "@%$!" and name != '@""')
 
-    def _changes_since(self, older: "LlvmModule") -> tuple[frozenset[str] | None, bool]:
+    def _changes_since(self, older: LlvmModule) -> tuple[frozenset[str] | None, bool]:
         """The names whose meaning has changed, or None for all; and if a global came or went."""
         if self._changes is None or self._changes[0]() is not older:
             self._changes = (ref(older), *self._compare(older))
         return self._changes[1:]
 
-    def _compare(self, older: "LlvmModule") -> tuple[frozenset[str] | None, bool]:
+    def _compare(self, older: LlvmModule) -> tuple[frozenset[str] | None, bool]:
         old, new = older._definitions, self._definitions
         shared = {id(index) for index in older._indices} & {id(index) for index in self._indices}
         indices = [index for index in older._indices + self._indices if id(index) not in shared]

@@ -7,8 +7,8 @@ from ...ir.editor import Editor
 from ...ir.values import Var
 from .lexical import is_numbered
 
-Local = Var | Block
-Names = dict[Local, str]
+type Local = Var | Block
+type Names = dict[Local, str]
 """Only those that differ from the value's or block's own."""
 
 

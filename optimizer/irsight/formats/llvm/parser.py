@@ -1,7 +1,5 @@
 """Make the tree of one statement, by the grammar's tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Final

@@ -7,7 +7,7 @@ grammar refuses a guess is it joined to the next, or cut into smaller ones.
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Final, Generic, TypeVar
+from typing import Final
 
 from ...ir.problems import Problem
 from ...ir.text import LINE_END, line_start
@@ -15,8 +15,6 @@ from ..refusals import ReadError
 from .lexical import BLANKS, NAME, WORD_END, WORD_START, Masked
 from .opcodes import OPCODES
 from .unreadable import UnreadableError
-
-T = TypeVar("T")
 
 MAX_JOINS: Final = 32
 """How many things that look like the start of a statement may stand inside one."""
@@ -47,7 +45,7 @@ OUTSIDE: Final = Boundaries(
 )
 
 
-class Statements(Generic[T]):
+class Statements[T]:
     def __init__(self, text: Masked, boundaries: Boundaries, read: Callable[[str], T]) -> None:
         self._code, self._skeleton = text
         self._boundaries = boundaries

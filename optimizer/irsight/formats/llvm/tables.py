@@ -16,7 +16,7 @@ from ..grammar_files import cache_file, grammar_text
 STARTS: Final = ("instruction", "entity", "type")
 END: Final = "$END"
 
-Reduction = tuple[str, int]
+type Reduction = tuple[str, int]
 """A rule, and the number of its symbols."""
 
 

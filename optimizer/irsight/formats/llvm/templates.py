@@ -101,7 +101,7 @@ class Template(Lazy):
         self.callee = None if callee is None else bisect_left(ends, end(callee))
         """The hole of the function that it calls by name."""
 
-    def calling(self, callee: Const) -> "Template":
+    def calling(self, callee: Const) -> Template:
         return Template(calls.redirected(self._meaning, callee), self._parsed, self._parts)
 
     @lazy
@@ -136,7 +136,7 @@ class _Family(NamedTuple):
 
 
 class Templates:
-    def __init__(self, constants: Constants, common: "Templates | None" = None) -> None:
+    def __init__(self, constants: Constants, common: Templates | None = None) -> None:
         self._constants = constants
         self._common = common
         self._families: dict[tuple[str, ...], _Family] = {}

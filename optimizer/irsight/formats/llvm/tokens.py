@@ -21,7 +21,7 @@ DEPTHS: Final = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
 
 _GROUPS: Final = {"addrspace": "ADDRSPACE", "target": "TYPE"}
 
-Token = tuple[str, str, int, int]
+type Token = tuple[str, str, int, int]
 """Its terminal, its text, its start and its end. Of a group, the text is only the first word."""
 
 

@@ -72,7 +72,7 @@ _layout: Final = lru_cache(maxsize=8)(Layout)
 
 
 @lru_cache(maxsize=8)
-def types_for(layout: str, definitions: tuple[tuple[str, str], ...], typed: bool) -> "Types":
+def types_for(layout: str, definitions: tuple[tuple[str, str], ...], typed: bool) -> Types:
     """Successive versions of a module share their types."""
     return Types(_layout(layout), dict(definitions), typed)
 
