@@ -6,7 +6,7 @@ Prints the tables of docs/performance.md. Run it on an idle machine; only ratios
 import shutil
 import sys
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -26,6 +26,7 @@ DUMP_LINES = 200_000
 SMALL_FILES = 2000
 PIECES = 500
 SIZES = (2000, 20_000)
+MODES = {"check": (), "--fix": ("--fix",)}
 MOTIFS = 25
 FIRST_MOTIF = 10_000
 """Beyond the seeds of `make cascades`, which the rules were tuned on."""
@@ -152,40 +153,40 @@ def other_inputs(folder):
         row(name, f"{lines:,}", f"{lines / seconds:,.0f}")
 
 
+def growth_ratios(folder, suffix, grow, flags, pairs):
+    """Of time and of memory, each the median of some pairs of runs."""
+    warm_up, *paths = (written(folder / f"{n}{suffix}", grow(n)) for n in (30, *SIZES))
+    runs = [
+        [processes.after_start_up(path, warm_up, *flags) for path in paths] for _ in range(pairs)
+    ]
+    return (
+        median(large.seconds / small.seconds for small, large in runs),
+        median(large.megabytes / small.megabytes for small, large in runs),
+    )
+
+
 def growth(folder):
     heading(
         "Ten times the size", "`check`, time", "`check`, memory", "`--fix`, time", "`--fix`, memory"
     )
     for suffix, growths in GROWTHS.items():
         for grow in growths:
-            warm_up, *paths = (written(folder / f"{n}{suffix}", grow(n)) for n in (30, *SIZES))
-            cells = []
-            for flags in ((), ("--fix",)):
-                pairs = [
-                    [processes.after_start_up(path, warm_up, *flags) for path in paths]
-                    for _ in range(5)
-                ]
-                cells.append(median(large.seconds / small.seconds for small, large in pairs))
-                cells.append(median(large.megabytes / small.megabytes for small, large in pairs))
-            row(grow.__name__.replace("_", " "), *(f"{cell:.1f}x" for cell in cells))
+            ratios = (
+                growth_ratios(folder, suffix, grow, flags, pairs=5) for flags in MODES.values()
+            )
+            row(grow.__name__.replace("_", " "), *(f"{cell:.1f}x" for cell in chain(*ratios)))
 
 
 def motif_growth(folder):
-    """One run of each, since there are many."""
     drawn = (motifs.draw(Random(seed)) for seed in count(FIRST_MOTIF))
     flat = list(islice((motif for motif in drawn if motif[-1] is motifs.HOLE), MOTIFS))
     heading(f"{MOTIFS} motifs, ten times the size", "Median", "Highest", "Over 13x")
     for name, suffix in (("llvm", ".ll"), ("jitir", ".jitir")):
-        for flags in ((), ("--fix",)):
-            ratios = []
-            for motif in flat:
-                warm_up, *paths = (
-                    written(folder / f"{n}{suffix}", repeated(name, motif, n)) for n in (30, *SIZES)
-                )
-                small, large = (processes.after_start_up(path, warm_up, *flags) for path in paths)
-                ratios.append(large.seconds / small.seconds)
-            label = f"`{suffix}`, `{flags[0] if flags else 'check'}`"
-            row(label, f"{median(ratios):.1f}x", f"{max(ratios):.1f}x", sum(r > 13 for r in ratios))
+        for mode, flags in MODES.items():
+            growths = (partial(repeated, name, motif) for motif in flat)
+            times = [growth_ratios(folder, suffix, grow, flags, pairs=3)[0] for grow in growths]
+            over = sum(ratio > 13 for ratio in times)
+            row(f"`{suffix}`, `{mode}`", f"{median(times):.1f}x", f"{max(times):.1f}x", over)
 
 
 SECTIONS = {
