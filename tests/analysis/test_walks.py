@@ -74,13 +74,16 @@ def test_stores_in_more_arms_than_the_budget(ending, dead):
         ),
         ("store ptr null, ptr %p", "store ptr %p, ptr %p", True),
         ("store i32 1, ptr %p", "call void @free(ptr %p)", True),
+        ("store i8 1, ptr %far", "call void @free(ptr %p)", True),
+        ("store i8 1, ptr %far", "store i8 2, ptr %second", False),
         ("store i32 1, ptr %p", "store i8 2, ptr %second", False),
     ],
 )
 def test_a_store_is_overwritten_from_afar(first, last, is_dead):
     blocks = "".join(f"  br label %b{n}\nb{n}:\n" for n in range(50))
     start = "declare void @free(ptr)\ndefine void @f(ptr %p) {\n"
-    start += "  %second = getelementptr i8, ptr %p, i64 1"
+    start += "  %second = getelementptr i8, ptr %p, i64 1\n"
+    start += "  %far = getelementptr i8, ptr %p, i64 4000000000"
     text = f"{start}\n  {first}\n{blocks}  {last}\n  ret void\n}}\n"
     found = [finding.marked for finding in described("llvm", text, {"dead-store"})]
     assert found == [first] * is_dead

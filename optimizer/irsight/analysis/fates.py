@@ -47,6 +47,8 @@ class Fates(Lazy):
         aliases, location = self._aliases, self._aliases.target(store)
         if self._is_never_read(location):
             return []
+        if location.offset is None and not self._can_end(location):
+            return None
         order, rank = self._dominators.order, self._dominators.rank
         start = rank[store.block], store.index, _mask_of(location)
         walk = Walk(start, self._beyond.setdefault(location, {}), _first_few)

@@ -16,7 +16,10 @@ class Overwrites:
         self._of_object: Counter[Value] = Counter()
         self._anywhere_in: Counter[Value] = Counter()
         self._of_byte: Counter[tuple[Value, str, int]] = Counter()
+        self._released: set[Value] = set()
         for place in written:
+            if place.space == EVERY_SPACE:
+                self._released.add(place.base)
             self._of_object[place.base] += 1
             if offsets := _offsets(place):
                 self._of_byte.update((place.base, place.space, offset) for offset in offsets)
@@ -26,6 +29,8 @@ class Overwrites:
     def has_another(self, place: Location) -> bool:
         """Whether the first byte of one of the writes may be that of a second, by the same name."""
         base, offsets = place.base, _offsets(place)
+        if place.offset is None:
+            return base in self._released
         if not offsets:
             return self._of_object[base] > 1
         return self._anywhere_in[base] + self._of_byte[base, place.space, offsets[0]] > 1
