@@ -110,7 +110,9 @@ class Contents:
         found = dict.fromkeys(walk.finish() or ())
         if start.result is not None:  # Once around a loop it meets itself, and nothing has changed.
             found.pop(Source(start, start.result), None)
-        return self._if_alike(list(found))
+        # In a cycle whose ways in are never taken, a value would be known only from itself.
+        is_grounded = any((rank[s.instr.block], s.instr.index) < (here, start.index) for s in found)
+        return self._if_alike(list(found)) if is_grounded else None
 
     def _if_alike(self, sources: list[Source]) -> list[Source] | None:
         numbers = {self._numbers.get(source.value, source.value) for source in sources}
