@@ -31,7 +31,7 @@ from .folding import fold, truth
 from .identities import IDENTITIES, compared, is_copy
 
 MAX_SWEEPS: Final = 12
-"""If the optimistic sweeps have not settled by then, the pessimistic result stands."""
+"""If the optimistic sweeps have not settled by then, a less hopeful result stands."""
 
 _UNREPEATABLE: Final = MUTATES | OBSERVABLE | FRESH
 _NOT_A_FUNCTION: Final = NEEDED | FRESH | INSPECTS
@@ -118,17 +118,27 @@ def number_values(
     _Sweep(first, None, contents, skipped).run()
     if not optimistic or not _has_cyclic_phi(dominators):
         return first, aliases
-    previous = Numbering(function, dominators)
+    # A counted loop seems endless at first sight, so each of a row takes a sweep to get past.
+    # Deciding no new branch lets all of them settle together.
+    settled = _settled(first, skipped, None) or _settled(first, skipped, first.taken)
+    return settled or first, aliases
+
+
+def _settled(
+    first: Numbering, skipped: Container[Instr | Block], decidable: Container[Instr] | None
+) -> Numbering | None:
+    """What the optimistic sweeps come to; None if they take too long."""
+    previous = Numbering(first.function, first.dominators)
     for _ in range(MAX_SWEEPS):
-        current = Numbering(function, dominators)
+        current = Numbering(first.function, first.dominators)
         current.sources = first.sources
-        _Sweep(current, previous, None, skipped).run()
+        _Sweep(current, previous, None, skipped, decidable).run()
         if current.agrees_with(first):
-            break
+            return first
         if current.agrees_with(previous):
-            return current, aliases
+            return current
         previous = current
-    return first, aliases
+    return None
 
 
 def _has_cyclic_phi(dominators: Dominators) -> bool:
@@ -156,6 +166,7 @@ class _Sweep:
         previous: Numbering | None,
         contents: Contents | None,
         skipped: Container[Instr | Block],
+        decidable: Container[Instr] | None = None,
     ) -> None:
         self._outcome = outcome
         self._numbers = outcome.numbers
@@ -164,6 +175,8 @@ class _Sweep:
         """What is assumed of the back edges; None to assume nothing."""
         self._contents = contents
         self._skipped = skipped
+        self._decidable = decidable
+        """The branches that may be found to go one way; None for all."""
         self._cautious = outcome.function.dialect.poison
         self._table: dict[tuple[object, ...], list[Instr]] = {}
 
@@ -358,7 +371,8 @@ class _Sweep:
         return self._narrowed(instr, self._numbers.get(condition, condition))
 
     def _branch(self, branch: Instr) -> None:
-        if (position := self._outcome_of(branch)) is not None:
+        may_decide = self._decidable is None or branch in self._decidable
+        if may_decide and (position := self._outcome_of(branch)) is not None:
             self._outcome.taken[branch] = branch.blocks[position]
         else:
             self._conditions.learn_from_branch(branch)
