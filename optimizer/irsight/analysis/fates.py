@@ -112,7 +112,7 @@ class Fates(Lazy):
 
     def _can_end(self, location: Location) -> bool:
         """What the caller can see is read, unless something overwrites or frees it."""
-        return bool(allocation_of(location.base)) or self._overwrites.has_another(location)
+        return bool(allocation_of(location.base)) or self._overwrites.may_end(location)
 
     @lazy
     def _overwrites(self) -> Overwrites:

@@ -26,8 +26,11 @@ class Overwrites:
             else:
                 self._anywhere_in[place.base] += 1
 
-    def has_another(self, place: Location) -> bool:
-        """Whether the first byte of one of the writes may be that of a second, by the same name."""
+    def may_end(self, place: Location) -> bool:
+        """Whether a second write, by the same name, may reach the first byte of this one.
+
+        At an unknown offset, only the release of the whole object counts.
+        """
         base, offsets = place.base, _offsets(place)
         if place.offset is None:
             return base in self._released
