@@ -1,6 +1,7 @@
 """Fix random C programs, and compare their checksums: `python -m campaigns.csmith [COUNT]`.
 
-A program that does not end within a few seconds is not counted, and another is drawn.
+A program that, before any fix, crashes or does not end within a few seconds is not counted, and
+another is drawn.
 """
 
 import argparse

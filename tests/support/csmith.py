@@ -36,7 +36,7 @@ def check(seed, single_fixes, seconds_to_run=judges.TIMEOUT):
     """Whether the program could be judged. A wrong fix raises an AssertionError."""
     module = compiled(seed)
     expected = checksum(module, seconds_to_run)
-    if expected is None:
+    if expected is None or expected[0] < 0:  # A few crash before any fix.
         return False
     assert "checksum" in expected[1], expected
     results = {"fix-all": fixed("llvm", module)}
